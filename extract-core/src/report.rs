@@ -1,0 +1,272 @@
+//! What the gates found. Nothing that is displayed, debugged or serialized here holds document data.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::ops::Range;
+
+use serde_core::ser::{Serialize, SerializeStruct, Serializer};
+
+/// A report lists this many findings at the most.
+pub(crate) const MAX_FINDINGS: usize = 100;
+
+/// Everything that the gates found in one document.
+///
+/// It serializes as `{"findings": [...], "skipped": [...], "truncated": false}`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Report {
+    findings: Vec<Finding>,
+    skipped: Vec<Skipped>,
+    truncated: bool,
+}
+
+impl Report {
+    /// The findings, errors before warnings. The list stops at 100.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The checks that had nothing to go on, and are allowed to: a `warn` or an `if_known` rule over a null, and
+    /// grounding after `without_source`.
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.skipped
+    }
+
+    /// Whether there were more findings than are listed.
+    pub fn truncated(&self) -> bool {
+        self.truncated
+    }
+
+    /// Whether nothing blocks the document. There may be warnings.
+    pub fn is_accepted(&self) -> bool {
+        self.findings.first().is_none_or(|finding| finding.severity != Severity::Error)
+    }
+}
+
+/// Builds a report under its cap. Errors and warnings are capped apart, so warnings cannot crowd an error out.
+#[derive(Debug)]
+pub(crate) struct Collector {
+    pub(crate) errors: Vec<Finding>,
+    warnings: Vec<Finding>,
+    pub(crate) skipped: Vec<Skipped>,
+    pub(crate) truncated: bool,
+    cap: usize,
+}
+
+impl Collector {
+    pub(crate) fn new(cap: usize) -> Collector {
+        Collector { errors: Vec::new(), warnings: Vec::new(), skipped: Vec::new(), truncated: false, cap }
+    }
+
+    /// Adds a finding, which is built only if there is room for it.
+    pub(crate) fn add(&mut self, severity: Severity, build: impl FnOnce() -> Finding) {
+        let list = if severity == Severity::Error { &mut self.errors } else { &mut self.warnings };
+        if list.len() < self.cap {
+            list.push(Finding { severity, ..build() });
+        } else {
+            self.truncated = true;
+        }
+    }
+
+    pub(crate) fn finish(self) -> Report {
+        let mut findings = self.errors;
+        findings.extend(self.warnings);
+        let truncated = self.truncated || findings.len() > self.cap;
+        findings.truncate(self.cap);
+        Report { findings, skipped: self.skipped, truncated }
+    }
+}
+
+/// One fault. Its [`gate`](Self::gate) and [`code`](Self::code) together identify its kind.
+///
+/// It serializes as `{"gate", "path", "code", "severity", "message"}`, and `"rule"` if it has one.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Finding {
+    pub(crate) gate: u8,
+    pub(crate) code: &'static str,
+    pub(crate) path: String,
+    pub(crate) severity: Severity,
+    pub(crate) rule: Option<&'static str>,
+    pub(crate) message: Cow<'static, str>,
+    /// The offending bytes of the reply, after any byte order mark, where the path does not lead to them.
+    pub(crate) span: Option<Range<usize>>,
+    /// The pointers of the values that the verdict rests on, where those are not the one at `path`.
+    pub(crate) scope: Vec<String>,
+    /// Each operand that a rule compared, and its value. This is document data.
+    pub(crate) compared: Vec<(&'static str, String)>,
+}
+
+impl Finding {
+    /// An error, until a [`Collector`] gives it its severity.
+    pub(crate) fn new(gate: u8, code: &'static str, path: String, message: impl Into<Cow<'static, str>>) -> Finding {
+        let (severity, message) = (Severity::Error, message.into());
+        Finding { gate, code, path, severity, rule: None, message, span: None, scope: Vec::new(), compared: Vec::new() }
+    }
+
+    /// The gate that found it: 1 for syntax, 2 for shape, 3 for rules.
+    pub fn gate(&self) -> u8 {
+        self.gate
+    }
+
+    /// The kind of fault, such as `missing_key`; for a broken rule, the rule's name.
+    pub fn code(&self) -> &str {
+        self.code
+    }
+
+    /// Where it is: a JSON Pointer in wire names. The whole document is `""`.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// Whether it blocks the document.
+    pub fn severity(&self) -> Severity {
+        self.severity
+    }
+
+    /// The rule that it came from, also where the code is `unchecked` or `arithmetic`.
+    pub fn rule(&self) -> Option<&str> {
+        self.rule
+    }
+
+    /// What was expected, in words.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The pointers of the values that the verdict rests on.
+    #[doc(hidden)]
+    pub fn __scope(&self) -> &[String] {
+        if self.scope.is_empty() { std::slice::from_ref(&self.path) } else { &self.scope }
+    }
+}
+
+/// Whether a finding blocks the document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// The document is not accepted.
+    Error,
+    /// Worth a look, and no bar to acceptance.
+    Warning,
+}
+
+/// A check that did not run. It serializes as `{"path", "code"}`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skipped {
+    pub(crate) path: String,
+    pub(crate) code: &'static str,
+}
+
+impl Skipped {
+    /// Where the check would have pointed.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The code that it would have had: a rule's name, or `not_in_source`.
+    pub fn code(&self) -> &str {
+        self.code
+    }
+}
+
+/// A document that the gates stopped, and why.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rejection(pub(crate) Report);
+
+impl Rejection {
+    /// Every reason.
+    pub fn report(&self) -> &Report {
+        &self.0
+    }
+
+    /// Gives up the report.
+    pub fn into_report(self) -> Report {
+        self.0
+    }
+}
+
+impl std::error::Error for Rejection {}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "the document was rejected:\n{}", self.0)
+    }
+}
+
+/// A line for each finding.
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some((first, others)) = self.findings.split_first() else { return f.write_str("no findings") };
+        write!(f, "{first}")?;
+        others.iter().try_for_each(|finding| write!(f, "\n{finding}"))?;
+        if self.truncated { f.write_str("\nand more findings, which are not listed") } else { Ok(()) }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let at = if self.path.is_empty() { "" } else { " at " };
+        write!(f, "{}[{}]{at}{}: {}", self.severity, self.code, self.path, self.message)
+    }
+}
+
+impl fmt::Debug for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Finding")
+            .field("gate", &self.gate)
+            .field("code", &self.code)
+            .field("path", &self.path)
+            .field("severity", &self.severity)
+            .field("rule", &self.rule)
+            .field("message", &self.message)
+            .finish_non_exhaustive()
+    }
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Severity::Error => "error",
+            Severity::Warning => "warning",
+        })
+    }
+}
+
+impl Serialize for Severity {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl Serialize for Report {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("Report", 3)?;
+        object.serialize_field("findings", &self.findings)?;
+        object.serialize_field("skipped", &self.skipped)?;
+        object.serialize_field("truncated", &self.truncated)?;
+        object.end()
+    }
+}
+
+impl Serialize for Finding {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("Finding", 5 + usize::from(self.rule.is_some()))?;
+        object.serialize_field("gate", &self.gate)?;
+        object.serialize_field("path", &self.path)?;
+        object.serialize_field("code", self.code)?;
+        object.serialize_field("severity", &self.severity)?;
+        object.serialize_field("message", &*self.message)?;
+        if let Some(rule) = self.rule {
+            object.serialize_field("rule", rule)?;
+        }
+        object.end()
+    }
+}
+
+impl Serialize for Skipped {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut object = serializer.serialize_struct("Skipped", 2)?;
+        object.serialize_field("path", &self.path)?;
+        object.serialize_field("code", self.code)?;
+        object.end()
+    }
+}

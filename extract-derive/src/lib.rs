@@ -1,0 +1,5 @@
+//! The derive macro of `extract-core`.
+
+mod limits;
+mod lock;
+mod pattern;

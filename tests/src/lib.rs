@@ -1,0 +1,13 @@
+//! Where the tests find their files.
+
+use std::path::{Path, PathBuf};
+
+/// A path in this repository.
+pub fn repo(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)
+}
+
+/// A path among the public data sets, which are in `../shared/data` beside the repository.
+pub fn data(path: &str) -> PathBuf {
+    repo("").with_file_name("shared/data").join(path)
+}

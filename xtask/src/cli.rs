@@ -1,0 +1,95 @@
+//! The two command lines, and their exit statuses.
+
+use std::ffi::OsString;
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::project::Project;
+
+/// How a command ended, if it could do its work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    /// Exit status 0.
+    Passed,
+    /// A rejection, or drift: exit status 1.
+    Failed,
+}
+
+impl Verdict {
+    pub(crate) fn passed_if(passed: bool) -> Verdict {
+        if passed { Verdict::Passed } else { Verdict::Failed }
+    }
+}
+
+/// Commands for this project's document types
+#[derive(Parser)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask", version)]
+enum XtaskCommand {
+    Schema(crate::schema::Args),
+    #[command(flatten)]
+    Drift(crate::drift::Command),
+    Diff(crate::diff::Args),
+    Import(crate::import::Args),
+    Bindings(crate::bindings::Args),
+    #[cfg(feature = "engine")]
+    #[command(flatten)]
+    Engine(crate::engine::Command),
+    #[cfg(feature = "engine")]
+    Review(crate::review::Args),
+    Eval(crate::eval::Args),
+}
+
+/// Set a project up for document types, and work with schema files
+#[derive(Parser)]
+#[command(name = "cargo extract", bin_name = "cargo extract", version)]
+enum ExtractCommand {
+    Init(crate::init::Args),
+    Import(crate::import::Args),
+    Diff(crate::diff::Args),
+}
+
+pub(crate) fn xtask(project: &Project, args: Vec<OsString>) -> ExitCode {
+    dispatch(args, |command| match command {
+        XtaskCommand::Schema(args) => args.run(project),
+        XtaskCommand::Drift(command) => command.run(project),
+        XtaskCommand::Diff(args) => args.run(),
+        XtaskCommand::Import(args) => args.run(),
+        XtaskCommand::Bindings(args) => args.run(project),
+        #[cfg(feature = "engine")]
+        XtaskCommand::Engine(command) => command.run(project),
+        #[cfg(feature = "engine")]
+        XtaskCommand::Review(args) => args.run(project),
+        XtaskCommand::Eval(args) => args.run(project),
+    })
+}
+
+pub(crate) fn cargo_extract(mut args: Vec<OsString>) -> ExitCode {
+    // Cargo passes a subcommand its own name.
+    if args.get(1).is_some_and(|arg| arg == "extract") {
+        args.remove(1);
+    }
+    dispatch(args, |command| match command {
+        ExtractCommand::Init(args) => args.run(),
+        ExtractCommand::Import(args) => args.run(),
+        ExtractCommand::Diff(args) => args.run(),
+    })
+}
+
+fn dispatch<C: Parser>(args: Vec<OsString>, run: impl FnOnce(C) -> anyhow::Result<Verdict>) -> ExitCode {
+    const TROUBLE: u8 = 2;
+    match C::try_parse_from(args).map(run) {
+        Ok(Ok(Verdict::Passed)) => ExitCode::SUCCESS,
+        Ok(Ok(Verdict::Failed)) => ExitCode::FAILURE,
+        Ok(Err(error)) => {
+            // A reader such as `head` has seen enough. The verdict is unknown, so the status is still no success.
+            if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+                anstream::eprintln!("error: {error:#}");
+            }
+            ExitCode::from(TROUBLE)
+        }
+        Err(usage) if usage.print().is_ok() && !usage.use_stderr() => ExitCode::SUCCESS,
+        Err(_) => ExitCode::from(TROUBLE),
+    }
+}

@@ -1,0 +1,67 @@
+//! Commands for a project's document types.
+//!
+//! A project gets them from a tiny binary, which `cargo extract init` writes:
+//!
+//! ```no_run
+//! # mod my_doctypes { #[derive(serde::Deserialize)] pub struct Catalog; }
+//! fn main() -> std::process::ExitCode {
+//!     extract_xtask::Xtask::new().context::<my_doctypes::Catalog>().run()
+//! }
+//! ```
+
+mod bindings;
+mod cli;
+mod diff;
+mod drift;
+#[cfg(feature = "engine")]
+mod engine;
+mod eval;
+mod import;
+mod init;
+mod project;
+#[cfg(feature = "engine")]
+mod review;
+mod schema;
+mod source_args;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use project::Project;
+
+/// The commands, for every document type that is linked into this binary.
+#[derive(Debug, Default)]
+pub struct Xtask {
+    project: Project,
+}
+
+impl Xtask {
+    /// The commands, with no context types.
+    pub fn new() -> Xtask {
+        Xtask::default()
+    }
+
+    /// Lets `--context FILE` read a `T` from JSON, for the documents that declare `context = T`.
+    #[must_use]
+    pub fn context<T: serde::de::DeserializeOwned + Send + Sync + 'static>(mut self) -> Xtask {
+        self.project.add_context::<T>();
+        self
+    }
+
+    /// Runs the command that the process's arguments name. The status is 0 for success, 1 for a rejection or drift,
+    /// and 2 for wrong use or an operational failure.
+    pub fn run(self) -> ExitCode {
+        self.run_from(std::env::args_os())
+    }
+
+    /// Runs the command that `args` names. The first is the program's name, as in [`std::env::args`].
+    pub fn run_from(self, args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        cli::xtask(&self.project, args.into_iter().map(Into::into).collect())
+    }
+}
+
+/// The `cargo-extract` binary.
+#[doc(hidden)]
+pub fn __cargo_extract() -> ExitCode {
+    cli::cargo_extract(std::env::args_os().collect())
+}
