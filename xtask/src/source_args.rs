@@ -2,20 +2,67 @@
 
 use std::path::Path;
 
+use anyhow::{Context as _, bail};
 use extract_core::Source;
+use extract_core::ground::{DateOrder, DecimalMark};
 
 /// How a source spells dates and amounts.
-#[derive(Clone, clap::Args)]
-pub(crate) struct Conventions {}
+#[derive(Clone, Default, clap::Args)]
+pub(crate) struct Conventions {
+    /// The order of a date such as 03/04/2025. If absent, the source's other dates settle it where they can
+    #[arg(long, value_name = "ORDER")]
+    dates: Option<Dates>,
+    /// The decimal mark of an amount such as 4.125. If absent, the source's other amounts settle it where they can
+    #[arg(long, value_name = "MARK")]
+    decimals: Option<Decimals>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Dates {
+    Dmy,
+    Mdy,
+    Ymd,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Decimals {
+    Point,
+    Comma,
+}
 
 impl Conventions {
     /// States these conventions on `source`.
     pub(crate) fn apply(&self, source: Source) -> Source {
-        source
+        let source = match self.dates {
+            Some(Dates::Dmy) => source.with_dates(DateOrder::Dmy),
+            Some(Dates::Mdy) => source.with_dates(DateOrder::Mdy),
+            Some(Dates::Ymd) => source.with_dates(DateOrder::Ymd),
+            None => source,
+        };
+        match self.decimals {
+            Some(Decimals::Point) => source.with_decimals(DecimalMark::Point),
+            Some(Decimals::Comma) => source.with_decimals(DecimalMark::Comma),
+            None => source,
+        }
     }
 
-    /// Reads a source from a file.
-    pub(crate) fn read(&self, _path: &Path) -> anyhow::Result<Source> {
-        todo!()
+    /// Reads a source from a file: a layout if it is named `.json`, a PDF, or else text. Warnings go to standard error.
+    pub(crate) fn read(&self, path: &Path) -> anyhow::Result<Source> {
+        let source = read_file(path).with_context(|| format!("cannot read the source {}", path.display()))?;
+        for warning in source.warnings() {
+            anstream::eprintln!("warning: {}: {warning}", path.display());
+        }
+        Ok(self.apply(source))
     }
+}
+
+fn read_file(path: &Path) -> anyhow::Result<Source> {
+    let bytes = std::fs::read(path)?;
+    if bytes.starts_with(b"%PDF-") {
+        bail!("it is a PDF, which needs the feature `engine` of extract-xtask; or give its text or its layout file");
+    }
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        return Ok(Source::from_layout(bytes)?);
+    }
+    Ok(Source::new(String::from_utf8(bytes).ok().context("it is not UTF-8 text; save it as UTF-8")?))
 }

@@ -1,12 +1,38 @@
 //! Finding a document's values in its source.
+//!
+//! A [`Source`] is a document's text, with pages and word boxes where they are known. The gates ask it whether a
+//! `grounded` value is printed, and `locate` gives each value's [`Location`].
+
+mod convention;
+mod layout;
+mod location;
+mod page;
+mod source;
+mod stored;
+
+pub use convention::{DateOrder, DecimalMark};
+pub use layout::LayoutError;
+pub use location::{Location, Place, Region};
+pub use page::{Page, PageWords};
+pub use source::Source;
 
 use crate::leaf::{Leaf, Scalar};
 
-/// A document's text.
-pub struct Source;
+/// What the engine and `extract-xtask` call. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use super::stored::{restore, restore_locations, store};
 
-/// Where a value is printed.
-pub struct Location;
+    /// Where each leaf is printed: a location for each, in their order.
+    pub fn locate(source: &super::Source, leaves: &[crate::leaf::Leaf]) -> Vec<super::Location> {
+        source.locate_leaves(leaves)
+    }
+
+    /// The boxes of a page, each with its bytes of the source's text.
+    pub fn words(page: &super::Page) -> impl Iterator<Item = (std::ops::Range<usize>, super::Region)> {
+        page.words.iter().map(|word| (word.range.clone(), word.region))
+    }
+}
 
 /// Whether a source prints a value.
 pub(crate) enum Printed {
