@@ -1,11 +1,51 @@
-//! Checks a `pattern` and compiles it.
+//! Checks a `pattern` and compiles it to constant tables, so that nothing is left to fail at run time.
+
+mod program;
+mod providers;
+mod syntax;
 
 use proc_macro2::TokenStream;
 use quote::quote;
 
+use program::{Program, Step};
+use syntax::{Node, Set};
+
 /// A constant expression of type `&'static Pattern`. `private` is the path of `extract_core::__private`.
 pub(crate) fn compile(source: &syn::LitStr, private: &TokenStream) -> syn::Result<TokenStream> {
-    Ok(
-        quote!(&#private::Pattern { source: #source, llama_cpp: ::core::option::Option::None, anthropic: true, openai: true }),
-    )
+    let (node, reach) = syntax::parse(&source.value()).map_err(|refusal| syn::Error::new(source.span(), refusal))?;
+    let llama_cpp = match providers::llama_cpp(&node) {
+        Some(spelling) => quote!(::core::option::Option::Some(#spelling)),
+        None => quote!(::core::option::Option::None),
+    };
+    let (anthropic, openai) = (providers::anthropic(&node, reach), providers::openai(&node, reach));
+    let matcher = matcher(&node, private);
+    Ok(quote! {
+        &#private::Pattern { source: #source, llama_cpp: #llama_cpp, anthropic: #anthropic, openai: #openai, matcher: #matcher }
+    })
+}
+
+fn matcher(node: &Node, private: &TokenStream) -> TokenStream {
+    let char_set = |set: &Set| {
+        let (ascii, wide) = program::split(set);
+        let wide = wide.iter().map(|(low, high)| quote!((#low, #high)));
+        quote!(#private::CharSet { ascii: #ascii, wide: &[#(#wide),*] })
+    };
+    if let Some(runs) = program::runs(node) {
+        let runs = runs.into_iter().map(|(set, min, max)| {
+            let set = char_set(set);
+            quote!((#set, #min, #max))
+        });
+        return quote!(#private::Matcher::Runs(&[#(#runs),*]));
+    }
+    let program = Program::new(node);
+    let sets = program.sets.into_iter().map(char_set);
+    let steps = program.steps.into_iter().map(|step| match step {
+        Step::Take(set) => quote!(Take(#set)),
+        Step::Fork(target) => quote!(Fork(#target)),
+        Step::Jump(target) => quote!(Jump(#target)),
+        Step::Start => quote!(Start),
+        Step::End => quote!(End),
+        Step::Boundary(wanted) => quote!(Boundary(#wanted)),
+    });
+    quote!(#private::Matcher::Program(&[#(#private::PatternStep::#steps),*], &[#(#sets),*]))
 }

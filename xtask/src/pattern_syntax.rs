@@ -1,0 +1,1 @@
+../../extract-derive/src/pattern/syntax.rs
