@@ -1,5 +1,12 @@
 //! `import`.
 
+#[allow(dead_code, unused_imports)]
+pub(crate) mod file;
+#[allow(dead_code)]
+mod keywords;
+#[allow(dead_code)]
+mod refs;
+
 use crate::cli::Verdict;
 
 #[derive(clap::Args)]

@@ -1,0 +1,183 @@
+//! Reads a schema file, and takes off what a provider's request or an Azure analyzer puts around the schema.
+
+use std::collections::HashMap;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail};
+use extract_core::__private::{Json, escape_segment};
+
+use super::keywords;
+pub(crate) use super::refs::Refs;
+use super::refs::printable;
+
+const MAX_MEBIBYTES: u64 = 8;
+
+/// The keys that lead from a request, or a part of one, towards its schema.
+const WRAPPERS: &[&str] = &[
+    "response_format",
+    "json_schema",
+    "schema",
+    "text",
+    "output_config",
+    "output_format",
+    "format",
+    "function",
+    "parameters",
+    "input_schema",
+    "inputSchema",
+    "generationConfig",
+    "responseJsonSchema",
+    "responseSchema",
+    "fieldSchema",
+];
+
+/// A schema, and what its wrappers said about it.
+pub(super) struct SchemaFile {
+    pub schema: Json,
+    pub name: Option<String>,
+    pub description: Option<String>,
+    pub origin: Origin,
+}
+
+/// Where a schema stood in its file, so that a path can be given as the user sees it.
+#[derive(Clone, Default)]
+pub(super) struct Origin {
+    /// The pointer of the schema.
+    pub pointer: String,
+    /// Keys of the root that the file spells otherwise: ours, then the file's.
+    pub renamed: Vec<(&'static str, &'static str)>,
+}
+
+/// The schema in a file of at most 8 MiB, or on standard input for `-`, without its wrappers. No object in it has a
+/// key twice. [`Refs`] follows its references.
+#[allow(dead_code)]
+pub(crate) fn read_schema(path: &Path) -> Result<Json> {
+    read(path).map(|file| file.schema)
+}
+
+pub(super) fn read(path: &Path) -> Result<SchemaFile> {
+    let parsed = bytes(path).and_then(|bytes| parse(&bytes));
+    parsed.with_context(|| printable(&path.display().to_string()))
+}
+
+fn bytes(path: &Path) -> Result<Vec<u8>> {
+    let input: Box<dyn Read> =
+        if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+    let (mut bytes, limit) = (Vec::new(), MAX_MEBIBYTES << 20);
+    input.take(limit + 1).read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limit {
+        bail!("the file is larger than the limit of {MAX_MEBIBYTES} MiB");
+    }
+    Ok(bytes)
+}
+
+pub(super) fn parse(bytes: &[u8]) -> Result<SchemaFile> {
+    std::str::from_utf8(bytes).context("the file is not UTF-8; save it as UTF-8")?;
+    let mut schema = Json::parse(bytes).context("the file cannot be read as JSON")?;
+    if let Err(pointer) = drop_repeated_keys(&mut schema) {
+        bail!("#{}: the key is there twice, with different values; keep one", printable(&pointer));
+    }
+    let mut file = SchemaFile { schema, name: None, description: None, origin: Origin::default() };
+    while !is_schema(&file.schema) {
+        file.unwrap_once()?;
+    }
+    Ok(file)
+}
+
+impl SchemaFile {
+    fn unwrap_once(&mut self) -> Result<()> {
+        let text = |key| self.schema.get(key).and_then(Json::as_str).map(str::to_owned);
+        self.name = text("name").or_else(|| text("analyzerId")).or(self.name.take());
+        self.description = text("description").or(self.description.take());
+        let holds_object = |key: &str| self.schema.get(key).is_some_and(|value| value.as_object().is_some());
+        if let Some(key) = WRAPPERS.iter().find(|key| holds_object(key)) {
+            self.schema = self.take(key);
+            self.origin.pointer += &format!("/{key}");
+        } else if self.schema.get("fields").and_then(Json::as_object).is_some_and(are_azure_fields) {
+            self.read_azure_fields();
+        } else if self.schema.get("openapi").is_some() {
+            bail!(
+                "the file is an OpenAPI description, not one schema; choose one by adding \
+                 \"$ref\": \"#/components/schemas/NAME\" at its top"
+            );
+        } else {
+            bail!(
+                "#{}: this is no JSON Schema: expected an object with a keyword such as \"type\": \"object\", \
+                 \"properties\" or \"$ref\"",
+                self.origin.pointer
+            );
+        }
+        Ok(())
+    }
+
+    fn read_azure_fields(&mut self) {
+        let mut members = vec![("type", Json::from("object")), ("properties", self.take("fields"))];
+        self.origin.renamed.push(("properties", "fields"));
+        // Azure keeps definitions under `definitions`, and yet refers to them as `#/$defs/NAME`.
+        let conventional = members.iter().any(|(_, fields)| fields.to_string().contains("\"#/definitions/"));
+        match (self.take("definitions"), self.take("$defs")) {
+            (Json::Null, Json::Null) => {}
+            (Json::Null, definitions) => members.push(("$defs", definitions)),
+            (definitions, _) if conventional => members.push(("definitions", definitions)),
+            (definitions, _) => {
+                members.push(("$defs", definitions));
+                self.origin.renamed.push(("$defs", "definitions"));
+            }
+        }
+        self.schema = Json::object(members);
+    }
+
+    fn take(&mut self, key: &str) -> Json {
+        self.schema.pointer_mut(&format!("/{key}")).map_or(Json::Null, |value| std::mem::replace(value, Json::Null))
+    }
+}
+
+fn are_azure_fields(fields: &[(String, Json)]) -> bool {
+    !fields.is_empty() && fields.iter().all(|(_, field)| field.get("type").or(field.get("$ref")).is_some())
+}
+
+/// Any object is a schema to a validator. This tells one that was meant as a schema from a document or a manifest.
+fn is_schema(json: &Json) -> bool {
+    let Some(members) = json.as_object() else { return matches!(json, Json::Bool(_)) };
+    let names_type = |name: &Json| name.as_str().is_some_and(|name| keywords::type_named(name).is_some());
+    let telling = |(key, value): &(String, Json)| match (key.as_str(), value) {
+        ("type", Json::Array(names)) => names.iter().any(names_type),
+        ("type", name) => names_type(name),
+        ("properties" | "patternProperties" | "$defs", Json::Object(_)) => {
+            json.get("fields").is_none() || key != "$defs"
+        }
+        ("anyOf" | "oneOf" | "allOf" | "enum", Json::Array(_)) | ("$ref", Json::String(_)) => true,
+        ("$schema", Json::String(uri)) => uri.contains("json-schema.org"),
+        _ => false,
+    };
+    let fitting = |(key, value): &(String, Json)| {
+        keywords::is_standard(key) && key != "type" && !(key == "format" && value.as_object().is_some())
+    };
+    members.iter().any(telling) || members.iter().all(fitting)
+}
+
+/// A key that is repeated with the same value is harmless. Otherwise the error is its pointer.
+fn drop_repeated_keys(json: &mut Json) -> Result<(), String> {
+    match json {
+        Json::Array(items) => items
+            .iter_mut()
+            .enumerate()
+            .try_for_each(|(index, item)| drop_repeated_keys(item).map_err(|below| format!("/{index}{below}"))),
+        Json::Object(members) => {
+            let (mut seen, mut firsts) = (HashMap::new(), Vec::new());
+            for (key, value) in members.iter() {
+                match seen.insert(key, value) {
+                    Some(earlier) if earlier != value => return Err(format!("/{}", escape_segment(key))),
+                    earlier => firsts.push(earlier.is_none()),
+                }
+            }
+            let mut firsts = firsts.into_iter();
+            members.retain(|_| firsts.next().unwrap_or(true));
+            members.iter_mut().try_for_each(|(key, value)| {
+                drop_repeated_keys(value).map_err(|below| format!("/{}{below}", escape_segment(key)))
+            })
+        }
+        _ => Ok(()),
+    }
+}
