@@ -3,12 +3,23 @@
 //! A [`Source`] is a document's text, with pages and word boxes where they are known. The gates ask it whether a
 //! `grounded` value is printed, and `locate` gives each value's [`Location`].
 
+mod amounts;
 mod convention;
+mod dates;
+mod index;
+mod label;
 mod layout;
 mod location;
 mod page;
+mod printings;
+mod rank;
+mod rows;
+mod sign;
 mod source;
 mod stored;
+mod text;
+mod tokens;
+mod units;
 
 pub use convention::{DateOrder, DecimalMark};
 pub use layout::LayoutError;
@@ -46,17 +57,27 @@ pub(crate) enum Printed {
 
 impl Source {
     /// Whether it prints `value`.
-    pub(crate) fn prints(&self, _value: &Scalar) -> Printed {
-        todo!()
+    pub(crate) fn prints(&self, value: &Scalar) -> Printed {
+        let index = self.index();
+        if index.tokens.get(0).is_none() {
+            return Printed::Unknown;
+        }
+        match &*index.find(value) {
+            [] => Printed::No,
+            hits if hits.iter().all(|hit| hit.open) => Printed::Ambiguous,
+            _ => Printed::Yes,
+        }
     }
 
     /// Every date that it prints, under any open reading: sorted, each once.
     pub(crate) fn printed_dates(&self) -> Vec<jiff::civil::Date> {
-        todo!()
+        let mut dates: Vec<_> = self.index().printings.dates().collect();
+        dates.sort_unstable();
+        dates
     }
 
     /// Where each leaf is printed.
-    pub(crate) fn locate_leaves(&self, _leaves: &[Leaf]) -> Vec<Location> {
-        todo!()
+    pub(crate) fn locate_leaves(&self, leaves: &[Leaf]) -> Vec<Location> {
+        rank::locate(self, self.index(), leaves)
     }
 }

@@ -1,8 +1,10 @@
 //! A document's text, its pages, and what the caller knows of its conventions.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use super::index::Index;
+use super::tokens::MAX_BYTES;
 use super::{DateOrder, DecimalMark, LayoutError, Page, PageWords, layout};
 
 /// What stands between two pages of the text.
@@ -25,6 +27,7 @@ pub struct Source {
     pub(super) warnings: Vec<String>,
     pub(super) dates: Option<DateOrder>,
     pub(super) decimals: Option<DecimalMark>,
+    index: Arc<OnceLock<Index>>,
 }
 
 impl Source {
@@ -74,13 +77,13 @@ impl Source {
     /// States the order of numeric dates. Otherwise the dates that have one reading settle it, where they agree.
     #[must_use]
     pub fn with_dates(self, order: DateOrder) -> Source {
-        Source { dates: Some(order), ..self }
+        Source { dates: Some(order), index: Arc::default(), ..self }
     }
 
     /// States the decimal mark. Otherwise the amounts that have one reading settle it, where they agree.
     #[must_use]
     pub fn with_decimals(self, mark: DecimalMark) -> Source {
-        Source { decimals: Some(mark), ..self }
+        Source { decimals: Some(mark), index: Arc::default(), ..self }
     }
 
     /// A source of the pages whose numbers `keep` accepts. They keep their numbers; offsets are of the new text.
@@ -108,14 +111,20 @@ impl Source {
         &self.pages
     }
 
-    /// What was wrong with the boxes or the layout file. It quotes no text, and changes no verdict.
+    /// What was wrong with the boxes, the layout file or the text's size. It quotes no text.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
 
     /// The pages, and the words of each, must be in the order of the text and on its character boundaries.
     pub(super) fn assemble(text: String, pages: Vec<Page>) -> Source {
-        Source { text: text.into(), pages: pages.into(), warnings: Vec::new(), dates: None, decimals: None }
+        let too_long = format!("the text is longer than {} MiB, so it is not searched", MAX_BYTES >> 20);
+        let warnings = Vec::from_iter((text.len() > MAX_BYTES).then_some(too_long));
+        Source { text: text.into(), pages: pages.into(), warnings, dates: None, decimals: None, index: Arc::default() }
+    }
+
+    pub(super) fn index(&self) -> &Index {
+        self.index.get_or_init(|| Index::new(self))
     }
 
     pub(super) fn with_unplaced(mut self, words: usize) -> Source {

@@ -1,0 +1,230 @@
+//! Finds the numbers that a source prints, under each decimal mark and grouping.
+
+use smallvec::SmallVec;
+
+use super::DecimalMark;
+use super::printings::{Key, Printings};
+use super::sign::{self, Reading};
+use super::tokens::{Gap, Kind, Token, Tokens};
+use super::units;
+use crate::number::Number;
+
+/// What may stand between the digits of one number.
+pub(super) const SEPARATORS: [&str; 4] = [".", ",", "'", "·"];
+
+/// More groups of digits than any amount has.
+const MAX_GROUPS: usize = 12;
+
+/// Digits, and what stands before them: a separator's first byte, a space, or zero at the start.
+#[derive(Clone, Copy)]
+struct Group<'a> {
+    separator: u8,
+    digits: Token<'a>,
+}
+
+/// Adds every amount to `printings`. Tokens that are `taken` belong to a date or a time.
+pub(super) fn scan(
+    text: &str,
+    tokens: &Tokens,
+    taken: &[bool],
+    stated: Option<DecimalMark>,
+    printings: &mut Printings,
+) {
+    let mut scan = Scan { text, printings, twofold: Vec::new(), point: false, comma: false };
+    let free = |token: &Token<'_>| token.is_digits() && taken.get(token.index as usize) != Some(&true);
+    let (mut groups, mut reached) = (Vec::new(), 0);
+    for first in tokens.iter().filter(free) {
+        if first.index < reached {
+            continue;
+        }
+        groups.clear();
+        let mut next = Some(Group { separator: 0, digits: first });
+        while let Some(group) = next {
+            groups.push(group);
+            reached = group.digits.index + 1;
+            next = following(&groups).filter(|group| free(&group.digits));
+        }
+        scan.run(&groups);
+    }
+    let settled = stated.or(match (scan.point, scan.comma) {
+        (true, false) => Some(DecimalMark::Point),
+        (false, true) => Some(DecimalMark::Comma),
+        _ => None,
+    });
+    for (mark, number, first, last, open) in std::mem::take(&mut scan.twofold) {
+        if settled.is_none_or(|settled| settled == mark) {
+            scan.signed(number, first, last, open || settled.is_none());
+        }
+    }
+}
+
+/// The group that continues a number.
+fn following<'a>(groups: &[Group<'a>]) -> Option<Group<'a>> {
+    let last = groups.last()?;
+    if let Some(digits) = last.digits.digits_after(&SEPARATORS) {
+        let separator = digits.previous()?.text().bytes().next().filter(u8::is_ascii).unwrap_or(b'.');
+        return Some(Group { separator, digits });
+    }
+    let digits = last.digits.after(Gap::Space).filter(|next| next.is_digits())?;
+    let (before, after) = (last.digits.text().len(), digits.text().len());
+    // A thin space also parts the pairs of Indian grouping.
+    let fits = after == 3 || after == 2 && before <= 2 && digits.gap() == Gap::Thin && thin_group_follows(digits);
+    (matches!(last.separator, 0 | b' ') && before <= 3 && fits).then_some(Group { separator: b' ', digits })
+}
+
+fn thin_group_follows(digits: Token<'_>) -> bool {
+    digits.after(Gap::Thin).is_some_and(Token::is_digits)
+}
+
+struct Scan<'a, 'p> {
+    text: &'a str,
+    printings: &'p mut Printings,
+    /// Readings that hold under one decimal mark, of spellings that have another reading under the other.
+    twofold: Vec<(DecimalMark, Number, Token<'a>, Token<'a>, bool)>,
+    /// An amount with one reading has a decimal point.
+    point: bool,
+    comma: bool,
+}
+
+impl<'a> Scan<'a, '_> {
+    /// Reads digits that separators and spaces join.
+    fn run(&mut self, groups: &[Group<'a>]) {
+        let whole = self.amount(groups, false);
+        let (Some(first), Some(last)) = (groups.first(), groups.last()) else { return };
+        let spaced = |group: &Group<'_>| group.separator == b' ';
+        if !groups.iter().any(spaced) {
+            if !whole && groups.iter().any(|group| group.separator == b',') {
+                self.list(groups);
+            }
+            return;
+        }
+        if !whole {
+            return groups.chunk_by(|_, next| !spaced(next)).for_each(|part| _ = self.amount(part, false));
+        }
+        // `2 150.00` is one amount, or a quantity and a price; but not after a currency sign.
+        if !spaced(last) && sign::currency_before(first.digits).is_some() {
+            return;
+        }
+        let row = last.separator != b',' && last.digits.after(Gap::Column).is_some_and(Token::is_digits);
+        let cuts = |at: &usize| {
+            let parts = |group: &Group<'_>| group.digits.gap() == Gap::Space && !group.digits.text().starts_with('0');
+            *at == 0 || groups.get(*at).is_none_or(parts)
+        };
+        for start in (0..groups.len()).filter(cuts) {
+            for end in (start + 1..=groups.len()).filter(cuts).filter(|end| end - start < groups.len()) {
+                self.amount(groups.get(start..end).unwrap_or_default(), !row);
+            }
+        }
+    }
+
+    /// Reads what is no one number as values between commas, as in a CSV file.
+    fn list(&mut self, groups: &[Group<'a>]) {
+        groups.chunk_by(|_, next| next.separator != b',').for_each(|item| _ = self.amount(item, false));
+    }
+
+    /// Adds the readings of `groups` as one number, and says whether they spell one.
+    fn amount(&mut self, groups: &[Group<'a>], open: bool) -> bool {
+        let (Some(first), Some(last)) = (groups.first(), groups.last()) else { return false };
+        let (first, last) = (first.digits, last.digits);
+        let (point, comma) = (value(groups, b'.'), if groups.len() == 1 { None } else { value(groups, b',') });
+        let Some(number) = point.or(comma) else { return false };
+        if in_code(first, last, number.exponent < 0) {
+            return true;
+        }
+        match (point, comma) {
+            (Some(point), Some(comma)) if point != comma => {
+                self.twofold.push((DecimalMark::Point, point, first, last, open));
+                self.twofold.push((DecimalMark::Comma, comma, first, last, open));
+            }
+            _ if groups.len() == 1 => match bare_point(first) {
+                Some(mark) => {
+                    self.signed(Number { exponent: -(first.text().len() as i32), ..number }, mark, last, open)
+                }
+                None => self.signed(number, first, last, open),
+            },
+            _ => {
+                // `v1.2` and `12.03.` are no amounts, so they settle nothing.
+                let lettered =
+                    first.before(Gap::None).is_some_and(|word| word.kind() == Kind::Word && !units::is_currency(word));
+                let dated = point.is_some() && is_day_and_month(first, last);
+                self.point |= comma.is_none() && !lettered && !dated;
+                self.comma |= point.is_none() && !lettered;
+                self.signed(number, first, last, open);
+            }
+        }
+        true
+    }
+
+    fn signed(&mut self, number: Number, first: Token<'a>, last: Token<'a>, open: bool) {
+        let sign = sign::read(self.text, first, last);
+        let percent = last.after(Gap::Space).is_some_and(|next| next.is(&["%"]));
+        for (negative, reading, span) in [(false, sign.positive, (first, last)), (true, sign.negative, sign.span)] {
+            if reading == Reading::None {
+                continue;
+            }
+            let number = Number { negative, ..number };
+            self.printings.add(Key::number(number), span, open || reading == Reading::Open && number.digits != 0);
+            if percent && number.digits != 0 {
+                self.printings.add(Key::number(Number { exponent: number.exponent - 2, ..number }), span, true);
+            }
+        }
+    }
+}
+
+fn is_day_and_month(first: Token<'_>, last: Token<'_>) -> bool {
+    first.number(1..=2).is_some_and(|day| (1..=31).contains(&day))
+        && last.number(1..=2).is_some_and(|month| (1..=12).contains(&month))
+        && last.after(Gap::None).is_some_and(|next| next.is(&["."]))
+}
+
+/// The point of `.50`, but not that of `No.50` or of a row of dots.
+fn bare_point(digits: Token<'_>) -> Option<Token<'_>> {
+    let point = digits.before(Gap::None).filter(|point| point.is(&["."]))?;
+    let opens =
+        |before: Token<'_>| before.kind() == Kind::Mark && (before.is(&["-", "(", "@"]) || units::is_currency(before));
+    point.before(Gap::None).is_none_or(opens).then_some(point)
+}
+
+/// Whether letters make the digits part of a code, such as `AB12` or `3DS`. Decimals show an amount: `9.00SR`.
+fn in_code(first: Token<'_>, last: Token<'_>, decimals: bool) -> bool {
+    let word = |token: &Token<'_>| token.kind() == Kind::Word;
+    let alone = |word: Token<'_>, beyond: Option<Token<'_>>| word.is(&["x"]) || !beyond.is_some_and(Token::is_digits);
+    let (before, after) = (first.before(Gap::None).filter(word), last.after(Gap::None).filter(word));
+    !decimals
+        && (before.is_some_and(|word| !units::may_precede(word) || !alone(word, word.before(Gap::None)))
+            || after.is_some_and(|word| !units::may_follow(word) || !alone(word, word.after(Gap::None))))
+}
+
+/// The number that `groups` spell when `mark` is the decimal mark.
+fn value(groups: &[Group<'_>], mark: u8) -> Option<Number> {
+    let (whole, decimals) = match groups {
+        [whole @ .., last] if last.separator == mark && !whole.is_empty() => (whole, last.digits.text().len()),
+        _ => (groups, 0),
+    };
+    if groups.len() > MAX_GROUPS || !well_grouped(whole, mark, decimals > 0) {
+        return None;
+    }
+    let mut digits = groups.iter().flat_map(|group| group.digits.text().bytes());
+    let digits = digits.try_fold(0_u128, |sum, digit| sum.checked_mul(10)?.checked_add(u128::from(digit - b'0')))?;
+    Some(Number::new(false, digits, -i32::try_from(decimals).ok()?))
+}
+
+/// In threes; in the Indian way; or in fours, where that cannot be a number with four decimals.
+fn well_grouped(groups: &[Group<'_>], mark: u8, has_decimals: bool) -> bool {
+    let [first, rest @ ..] = groups else { return false };
+    let Some(separator) = rest.first().map(|group| group.separator) else { return true };
+    if separator == mark
+        || rest.iter().any(|group| group.separator != separator)
+        || first.digits.text().starts_with('0')
+    {
+        return false;
+    }
+    let lengths: SmallVec<[usize; MAX_GROUPS]> = rest.iter().map(|group| group.digits.text().len()).collect();
+    let all = |lengths: &[usize], length: usize| lengths.iter().all(|each| *each == length);
+    match (first.digits.text().len(), lengths.as_slice()) {
+        (..=3, lengths) if all(lengths, 3) => true,
+        (..=2, [pairs @ .., 3]) if all(pairs, 2) => true,
+        (..=4, lengths) => separator == b',' && all(lengths, 4) && (has_decimals || lengths.len() > 1),
+        _ => false,
+    }
+}

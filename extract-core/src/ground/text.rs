@@ -1,0 +1,156 @@
+//! Finds a string in a source: whole tokens, however they are spaced or broken across lines.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use super::amounts::SEPARATORS;
+use super::printings::Hit;
+use super::tokens::{Gap, Kind, Token, Tokens};
+use super::units::is_currency;
+
+/// So few places are compared one by one.
+const FEW: usize = 4;
+
+/// Strings that agree for this many bytes are told apart by comparing them.
+const MAX_DEPTH: usize = 256;
+
+/// A suffix array over the starts of tokens, sorted only as deep as searches have needed. A search therefore takes no
+/// pass over the text, and strings that begin alike share their work.
+pub(super) struct TextSearch {
+    /// The folded text, without the marks that a line break may add or remove.
+    squeezed: Vec<u8>,
+    /// Each token's offset in `squeezed`, and its index.
+    starts: Vec<(u32, u32)>,
+    /// The runs of `starts` that are sorted by a byte: where each begins, and that byte's depth.
+    sorted: HashSet<(usize, usize)>,
+    known: HashMap<String, Arc<[Hit]>>,
+}
+
+fn squeeze(text: &str) -> impl Iterator<Item = u8> {
+    text.bytes().filter(|byte| !matches!(byte, b',' | b'-'))
+}
+
+impl TextSearch {
+    pub(super) fn new(tokens: &Tokens) -> TextSearch {
+        let mut squeezed = Vec::with_capacity(tokens.folded().len());
+        let starts = tokens.iter().map(|token| {
+            let start = squeezed.len() as u32;
+            squeezed.extend(squeeze(token.text()));
+            (start, token.index)
+        });
+        let starts = starts.collect();
+        TextSearch { squeezed, starts, sorted: HashSet::new(), known: HashMap::new() }
+    }
+
+    /// The places that print `value`, in order.
+    pub(super) fn find(&mut self, tokens: &Tokens, value: &str) -> Arc<[Hit]> {
+        if let Some(hits) = self.known.get(value) {
+            return Arc::clone(hits);
+        }
+        let wanted = Tokens::new(value);
+        let candidates = self.candidates(wanted.folded()).iter();
+        let mut hits: Vec<Hit> = candidates.filter_map(|(_, index)| compare(&wanted, tokens.get(*index)?)).collect();
+        hits.sort_unstable();
+        hits.dedup_by(|later, earlier| later.first <= earlier.last);
+        Arc::clone(self.known.entry(value.to_owned()).or_insert(hits.into()))
+    }
+
+    fn candidates(&mut self, folded: &str) -> &[(u32, u32)] {
+        let (mut run, mut offset) = (self.starts.as_mut_slice(), 0);
+        for (depth, wanted) in squeeze(folded).take(MAX_DEPTH).enumerate() {
+            if run.len() <= FEW {
+                break;
+            }
+            let byte = |(start, _): &(u32, u32)| self.squeezed.get(*start as usize + depth).copied().unwrap_or(0);
+            if self.sorted.insert((offset, depth)) {
+                sort_by_byte(run, byte);
+            }
+            let (from, to) =
+                (run.partition_point(|at| byte(at) < wanted), run.partition_point(|at| byte(at) <= wanted));
+            (run, offset) = (run.get_mut(from..to).unwrap_or_default(), offset + from);
+        }
+        run
+    }
+}
+
+/// A counting sort where the run is long, so that the time grows no faster than the text.
+fn sort_by_byte(run: &mut [(u32, u32)], byte: impl Fn(&(u32, u32)) -> u8) {
+    if run.len() < 64 || run.is_sorted_by_key(&byte) {
+        return run.sort_by_key(byte);
+    }
+    let mut next = [0_usize; 256];
+    run.iter().for_each(|start| next[usize::from(byte(start))] += 1);
+    next.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
+    for start in run.to_vec() {
+        let slot = &mut next[usize::from(byte(&start))];
+        run[*slot] = start;
+        *slot += 1;
+    }
+}
+
+/// The place that prints `wanted` from `first` on.
+fn compare(wanted: &Tokens, first: Token<'_>) -> Option<Hit> {
+    let (mut value, mut printed) = (wanted.get(0)?, first);
+    let (mut value_rest, mut printed_rest) = (value.text().as_bytes(), printed.text().as_bytes());
+    // Either may leave out spaces that the other has, as in an IBAN; but `12 34` is not `1 234`.
+    let (mut spaces_added, mut spaces_dropped) = (false, false);
+    loop {
+        let shared = value_rest.len().min(printed_rest.len());
+        let ((left, value_after), (right, printed_after)) =
+            (value_rest.split_at(shared), printed_rest.split_at(shared));
+        if left != right {
+            return None;
+        }
+        (value_rest, printed_rest) = (value_after, printed_after);
+        let (ended, mut value_gap, mut printed_gap) = (printed, Gap::None, Gap::None);
+        if value_rest.is_empty() {
+            let Some(next) = value.next() else {
+                let whole = printed_rest.is_empty() && !(spaces_added && spaces_dropped) && is_whole(first, printed);
+                return whole.then_some(Hit { first: first.index, last: printed.index, open: false });
+            };
+            (value, value_gap) = (next, next.gap());
+        }
+        if printed_rest.is_empty() {
+            printed = printed.next()?;
+            // A line may end in a comma or a hyphen that the value lacks, and a comma may stand for a line's end.
+            let broken = printed.next().filter(|next| next.gap() == Gap::Line && printed.text() != value.text());
+            let hyphenates = printed.is(&["-"]) && printed.gap() == Gap::None && ended.kind() == Kind::Word;
+            if let Some(next) = broken.filter(|_| hyphenates || printed.is(&[","]) && value_gap != Gap::None) {
+                printed = next;
+            } else if printed.gap() >= Gap::Column && value_rest.is_empty() && value.is(&[","]) && !printed.is(&[","]) {
+                (value, value_gap) = (value.next()?, Gap::Space);
+            }
+            (printed_rest, printed_gap) = (printed.text().as_bytes(), printed.gap());
+        }
+        if value_rest.is_empty() {
+            value_rest = value.text().as_bytes();
+        }
+        if ended.kind() == printed.kind() && matches!(ended.kind(), Kind::Word | Kind::Digits) {
+            if value_gap == Gap::None && printed_gap == Gap::Column {
+                return None;
+            }
+            spaces_added |= value_gap != Gap::None && printed_gap == Gap::None;
+            spaces_dropped |= value_gap == Gap::None && matches!(printed_gap, Gap::Thin | Gap::Space);
+        }
+    }
+}
+
+/// Whether the tokens are no mere part of a code or of a number.
+fn is_whole(first: Token<'_>, last: Token<'_>) -> bool {
+    let joined =
+        |inner: Token<'_>, outer: Option<Token<'_>>| match outer.map(|outer| (inner.kind(), outer.kind(), outer)) {
+            Some((Kind::Word, Kind::Digits, _)) => !is_currency(inner),
+            Some((Kind::Digits, Kind::Word, outer)) => !is_currency(outer),
+            _ => false,
+        };
+    // A comma between digits also parts a list, or a postcode from a house number: only three digits make it a group.
+    let splits = |left: Token<'_>, right: Option<Token<'_>>| {
+        right.is_some_and(|right| {
+            left.is_digits() && right.is_digits() && (right.text().len() <= 3 || !left.over(&[","]).is(&[","]))
+        })
+    };
+    !joined(first, first.before(Gap::None))
+        && !joined(last, last.after(Gap::None))
+        && !first.digits_before(&SEPARATORS).is_some_and(|before| splits(before, Some(first)))
+        && !splits(last, last.digits_after(&SEPARATORS))
+}

@@ -1,0 +1,8 @@
+//! Grounding: which values a source prints, and where.
+
+mod amounts;
+mod dates;
+mod month_names;
+mod probe;
+mod property;
+mod text;
