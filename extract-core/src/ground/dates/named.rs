@@ -35,9 +35,10 @@ fn months(word: Token<'_>) -> Option<u16> {
         months
     });
     let name = unaccented(word.text());
-    // Finnish dates add `ta` to the name. Two letters are a name only in Catalan's `d’ag.`.
+    // Finnish dates add `ta` to the name.
     let name = name.strip_suffix("ta").filter(|stem| stem.ends_with("kuu")).unwrap_or(&name);
-    (name.len() >= 3 || word.previous()?.is(&["'"])).then(|| MONTHS.get(name).copied())?
+    // Two letters are a name only with their full stop, as Catalan's `ag.` is.
+    (name.len() >= 3 || word.next()?.is(&["."])).then(|| MONTHS.get(name).copied())?
 }
 
 /// A day, or a year, with the token that ends or begins the date.
