@@ -55,6 +55,9 @@ fn is_allowed(before: &[char], character: char, after: &[char]) -> bool {
     match character {
         '-' | 'ß' | 'ς' | '\u{6FD}' | '\u{6FE}' | '\u{F0B}' | '\u{3007}' => true,
         '\u{640}' | '\u{7FA}' | '\u{302E}' | '\u{302F}' | '\u{3031}'..='\u{3035}' | '\u{303B}' => false,
+        // Case folding keeps the dotless i, and folds Cherokee to its capitals.
+        'ı' | '\u{13A0}'..='\u{13F5}' => true,
+        '\u{13F8}'..='\u{13FD}' | '\u{AB70}'..='\u{ABBF}' => false,
         '\u{B7}' => matches!((before, after), ([.., 'l'], ['l', ..])),
         '\u{375}' => matches!(after, ['\u{370}'..='\u{3FF}' | '\u{1F00}'..='\u{1FFF}', ..]),
         '\u{5F3}' | '\u{5F4}' => matches!(before, [.., '\u{591}'..='\u{5F4}']),
@@ -68,8 +71,8 @@ fn is_allowed(before: &[char], character: char, after: &[char]) -> bool {
         _ => {
             (character.is_alphanumeric() || is_combining_mark(character))
                 && !is_ignored(character)
-                && character.to_lowercase().eq([character])
-                && std::iter::once(character).nfkc().eq([character])
+                && !character.is_uppercase()
+                && character.to_uppercase().flat_map(char::to_lowercase).nfkc().eq([character])
         }
     }
 }

@@ -227,3 +227,23 @@ fn the_built_in_patterns_match_what_their_parsers_read() {
         texts.iter().for_each(|text| assert_eq!(built_in.matches(text), written.matches(text), "{text:?}"));
     }
 }
+
+#[cfg(feature = "oracles")]
+#[test]
+fn llguidance_compiles_each_pattern_that_is_sent_to_openai() {
+    let environment = llguidance::toktrie::ApproximateTokEnv::single_byte_env();
+    let mut factory = llguidance::ParserFactory::new_simple(&environment).unwrap();
+    factory.quiet();
+    let mut rng = Rng::with_seed(3);
+    let (mut sent, mut refused) = (0, Vec::new());
+    while sent < 300 {
+        let source = random_pattern(&mut rng);
+        if syntax::parse(&source).is_ok_and(|(node, reach)| providers::openai(&node, reach)) {
+            sent += 1;
+            let schema = serde_json::json!({"type": "string", "pattern": source});
+            let parser = factory.create_parser(llguidance::api::TopLevelGrammar::from_json_schema(schema));
+            refused.extend(parser.err().map(|error| format!("{source}: {error}")));
+        }
+    }
+    assert!(refused.is_empty(), "{refused:#?}");
+}
