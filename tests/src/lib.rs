@@ -1,5 +1,7 @@
 //! Where the tests find their files.
 
+pub mod loopback;
+
 use std::path::{Path, PathBuf};
 
 /// A path in this repository.

@@ -1,1 +1,99 @@
-//! Model calls.
+//! Model calls, each locked to a type's schema.
+//!
+//! [`Client`] speaks to the providers, [`Scripted`] stands in for one in tests, and [`Model`] is the trait behind both,
+//! for a client of your own.
+
+mod api;
+mod builder;
+mod client;
+mod error;
+mod failure;
+pub(crate) mod http;
+mod ollama;
+mod provider;
+mod redact;
+mod request;
+mod response;
+mod scripted;
+
+use std::pin::Pin;
+use std::sync::Arc;
+
+pub use builder::ClientBuilder;
+pub use client::{Client, TokenSource};
+pub use error::{ErrorKind, ModelError};
+pub use request::{Attachment, Message, Request, Role};
+pub use response::{Response, Usage};
+pub use scripted::Scripted;
+
+use crate::Dialect;
+
+/// What the asynchronous methods of [`Model`] and [`TokenSource`] return: write `Box::pin(async move { ... })`.
+pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
+
+/// Something that answers a [`Request`] with JSON.
+///
+/// ```
+/// use extract_core::Dialect;
+/// use extract_core::engine::model::{BoxFuture, Model, ModelError, Request, Response};
+///
+/// struct Gateway;
+///
+/// impl Model for Gateway {
+///     fn name(&self) -> &str {
+///         "gateway:large"
+///     }
+///
+///     fn dialect(&self) -> Dialect {
+///         Dialect::OpenAi
+///     }
+///
+///     fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, ModelError>> {
+///         Box::pin(async move {
+///             // Send `request.instructions()`, `request.messages()` and `request.schema()` here.
+///             Ok(Response::new(r#"{"total": 9.5}"#))
+///         })
+///     }
+/// }
+/// ```
+pub trait Model: Send + Sync {
+    /// What the audit trail calls it, such as `openai:gpt-5`.
+    fn name(&self) -> &str;
+
+    /// The dialect that its schemas are written in.
+    fn dialect(&self) -> Dialect;
+
+    /// Whether it reads an [`Attachment`]: an image or a scanned PDF.
+    fn takes_files(&self) -> bool {
+        false
+    }
+
+    /// Asks once, retrying only what never got an answer. An answer that is refused, cut off, filtered or empty is an
+    /// error of that [`ErrorKind`], whether or not its text would parse.
+    fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, ModelError>>;
+}
+
+macro_rules! forward_model {
+    ($pointer:ident) => {
+        impl<M: Model + ?Sized> Model for $pointer<M> {
+            fn name(&self) -> &str {
+                (**self).name()
+            }
+
+            fn dialect(&self) -> Dialect {
+                (**self).dialect()
+            }
+
+            fn takes_files(&self) -> bool {
+                (**self).takes_files()
+            }
+
+            fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, ModelError>> {
+                (**self).call(request)
+            }
+        }
+    };
+}
+
+forward_model!(Arc);
+forward_model!(Box);

@@ -1,0 +1,43 @@
+//! Anthropic's Messages API.
+
+use super::{
+    Options, Unusable, ended, ended_early, items, joined, object, of_type, out_of_tokens, refused, text_at,
+    unless_empty,
+};
+use crate::engine::model::{ErrorKind, Message, Request};
+use crate::json::Json;
+
+pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Json {
+    object([
+        ("model", options.model.as_str().into()),
+        ("max_tokens", options.limit()),
+        ("system", unless_empty(request.instructions(), |text| text).unwrap_or(Json::Null)),
+        ("messages", Json::Array(request.messages().iter().map(message).collect())),
+        ("output_config", object([("format", object([("type", "json_schema".into()), ("schema", schema)]))])),
+        ("temperature", options.temperature()),
+    ])
+}
+
+fn message(message: &Message) -> Json {
+    let content = message.file().map_or(message.text().into(), |file| {
+        let source = object([
+            ("type", "base64".into()),
+            ("media_type", file.media_type().into()),
+            ("data", Json::String(file.base64())),
+        ]);
+        let file = object([("type", if file.is_pdf() { "document" } else { "image" }.into()), ("source", source)]);
+        Json::Array(vec![file, object([("type", "text".into()), ("text", message.text().into())])])
+    });
+    object([("role", message.role().name().into()), ("content", content)])
+}
+
+pub(super) fn text(answer: &Json) -> Result<String, Unusable> {
+    match text_at(answer, "/stop_reason").ok_or(Unusable::NoAnswer)? {
+        "end_turn" => Ok(joined(of_type(items(answer, "/content"), "text"))),
+        "refusal" => refused(),
+        "max_tokens" => out_of_tokens(),
+        "model_context_window_exceeded" => ended(ErrorKind::CutOff, "the model's context is full"),
+        "schema_enforcement_failed" => ended(ErrorKind::WrongShape, "the provider could not enforce it"),
+        _ => ended_early(),
+    }
+}

@@ -1,0 +1,141 @@
+//! The four wire formats. Each writes a request, and reads an answer's envelope leniently: keys that it does not know
+//! are passed over, and how the answer ended is settled before its text is looked at.
+
+mod chat;
+mod gemini;
+mod messages;
+mod responses;
+
+use super::{ErrorKind, ModelError, Request, Usage};
+use crate::json::Json;
+
+/// A file needs a name. Its own is not sent, as that may say more than the document does.
+const FILE_NAME: &str = "document.pdf";
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Api {
+    Responses,
+    Chat,
+    Messages,
+    Gemini,
+}
+
+/// What every request of a client says.
+pub(super) struct Options {
+    pub(super) model: String,
+    pub(super) max_output_tokens: Option<u32>,
+    pub(super) temperature: Option<f64>,
+}
+
+/// Why an answer gives no text.
+pub(super) enum Unusable {
+    /// The model answered, and ended badly.
+    Ended(ModelError),
+    /// The envelope holds an error, or nothing.
+    NoAnswer,
+}
+
+impl Api {
+    pub(super) fn request(self, request: &Request, options: &Options) -> Result<Json, ModelError> {
+        let schema = Json::parse(request.schema().as_str())
+            .map_err(|error| ModelError::new(ErrorKind::SchemaRefused).with_detail(error))?;
+        Ok(match self {
+            Api::Responses => responses::request(request, schema, options),
+            Api::Chat => chat::request(request, schema, options),
+            Api::Messages => messages::request(request, schema, options),
+            Api::Gemini => gemini::request(request, schema, options),
+        })
+    }
+
+    pub(super) fn text(self, answer: &Json, options: &Options) -> Result<String, Unusable> {
+        match self {
+            Api::Responses => responses::text(answer, options),
+            Api::Chat => chat::text(answer),
+            Api::Messages => messages::text(answer),
+            Api::Gemini => gemini::text(answer),
+        }
+    }
+
+    pub(super) fn usage(self, answer: &Json) -> Usage {
+        let (usage, input, output): (_, &[_], &[_]) = match self {
+            Api::Responses => ("usage", &["/input_tokens"], &["/output_tokens"]),
+            Api::Chat => ("usage", &["/prompt_tokens"], &["/completion_tokens"]),
+            Api::Messages => (
+                "usage",
+                &["/input_tokens", "/cache_creation_input_tokens", "/cache_read_input_tokens"],
+                &["/output_tokens"],
+            ),
+            Api::Gemini => ("usageMetadata", &["/promptTokenCount"], &["/candidatesTokenCount", "/thoughtsTokenCount"]),
+        };
+        let usage = answer.get(usage).unwrap_or(&Json::Null);
+        let sum = |counts: &[&str]| counts.iter().map(|count| count_at(usage, count)).fold(0, u64::saturating_add);
+        Usage::new(sum(input), sum(output))
+    }
+}
+
+impl Options {
+    fn limit(&self) -> Json {
+        self.max_output_tokens.map_or(Json::Null, |tokens| Json::Number(tokens.to_string()))
+    }
+
+    fn temperature(&self) -> Json {
+        self.temperature.map_or(Json::Null, |temperature| Json::Number(temperature.to_string()))
+    }
+}
+
+/// An object without its null members, which stand for settings left to the provider.
+fn object<const N: usize>(members: [(&str, Json); N]) -> Json {
+    Json::object(members.into_iter().filter(|(_, value)| *value != Json::Null))
+}
+
+/// Providers refuse empty text, so it is left out.
+fn unless_empty(text: &str, part: impl FnOnce(Json) -> Json) -> Option<Json> {
+    (!text.is_empty()).then(|| part(text.into()))
+}
+
+/// `reason` is one of our own words, never the provider's, which could be anything.
+fn ended<T>(kind: ErrorKind, reason: &'static str) -> Result<T, Unusable> {
+    Err(Unusable::Ended(ModelError::new(kind).with_detail(reason)))
+}
+
+fn out_of_tokens<T>() -> Result<T, Unusable> {
+    ended(ErrorKind::CutOff, "at the limit on output tokens")
+}
+
+/// An ending that is not known to be good is not trusted.
+fn ended_early<T>() -> Result<T, Unusable> {
+    let error = ModelError::new(ErrorKind::CutOff).with_detail("it did not end normally");
+    Err(Unusable::Ended(error.with_advice("read the provider's reason in the audit trail")))
+}
+
+fn refused<T>() -> Result<T, Unusable> {
+    Err(Unusable::Ended(ErrorKind::Refused.into()))
+}
+
+fn filtered<T>() -> Result<T, Unusable> {
+    Err(Unusable::Ended(ErrorKind::Filtered.into()))
+}
+
+/// The text of these parts, joined.
+fn joined<'a>(parts: impl IntoIterator<Item = &'a Json>) -> String {
+    parts.into_iter().filter_map(|part| text_at(part, "/text")).collect()
+}
+
+fn of_type<'a>(parts: &'a [Json], name: &'a str) -> impl Iterator<Item = &'a Json> {
+    parts.iter().filter(move |part| text_at(part, "/type") == Some(name))
+}
+
+/// The string at `pointer`, unless it is empty.
+pub(super) fn text_at<'a>(json: &'a Json, pointer: &str) -> Option<&'a str> {
+    json.pointer(pointer)?.as_str().filter(|text| !text.is_empty())
+}
+
+/// The list at `pointer`, or none.
+pub(super) fn items<'a>(json: &'a Json, pointer: &str) -> &'a [Json] {
+    json.pointer(pointer).and_then(Json::as_array).unwrap_or_default()
+}
+
+/// The count at `pointer`, or zero.
+pub(super) fn count_at(json: &Json, pointer: &str) -> u64 {
+    if let Some(Json::Number(digits)) = json.pointer(pointer) { digits.parse().unwrap_or(0) } else { 0 }
+}

@@ -1,0 +1,135 @@
+//! Guards against Ollama's silent cuts.
+//!
+//! When a conversation does not fit its context, Ollama drops earlier messages, then part of the last one, and then,
+//! while the model writes, the oldest tokens. It answers as if nothing had happened, and Chat Completions has no way
+//! to forbid that or to ask for more room. So the tokens that it counted are held against the context that it reports.
+
+use reqwest::{RequestBuilder, Url};
+
+use super::api::{count_at, items, text_at};
+use super::client::Inner;
+use super::{ErrorKind, Message, ModelError, Request, Role, Usage};
+use crate::json::Json;
+
+const DEFAULT_CONTEXT: u64 = 4096;
+/// A cut leaves at least half of the context, so fewer tokens than this show none in a context of any use.
+const FEWEST_AFTER_A_CUT: u64 = 250;
+/// The few tokens that a cut keeps from the start, or leaves free for the reply.
+const SLACK: u64 = 8;
+
+/// Whether a Chat Completions response is Ollama's, whatever the provider was called.
+pub(super) fn signed(response: &Json) -> bool {
+    text_at(response, "/system_fingerprint") == Some("fp_ollama")
+}
+
+/// The conversation as one message, as no count would show that the message with the document was dropped.
+pub(super) fn in_one_message(request: &Request) -> Request {
+    let turns = request.messages().iter().map(|message| match message.role() {
+        Role::User => message.text().to_owned(),
+        Role::Assistant => format!("Your earlier reply:\n{}", message.text()),
+    });
+    let mut message = Message::user(turns.collect::<Vec<_>>().join("\n\n"));
+    if let Some(file) = request.messages().iter().find_map(Message::file) {
+        message = message.with_file(file.clone());
+    }
+    request.with_only(message)
+}
+
+pub(super) struct ContextGuard<'a> {
+    client: &'a Inner,
+    /// No tokenizer makes fewer tokens of the prompt.
+    least_tokens: u64,
+}
+
+impl<'a> ContextGuard<'a> {
+    pub(super) fn new(client: &'a Inner, request: &Request) -> ContextGuard<'a> {
+        let texts = request.messages().iter().map(Message::text).chain([request.instructions()]);
+        ContextGuard { client, least_tokens: texts.map(least_tokens).sum() }
+    }
+
+    /// Refuses a prompt that cannot fit, which would take minutes to read on a CPU.
+    pub(super) async fn before(&self) -> Result<(), ModelError> {
+        if self.least_tokens < DEFAULT_CONTEXT {
+            return Ok(());
+        }
+        let mut context = self.context().await;
+        if context.is_none() {
+            self.load().await;
+            context = self.context().await;
+        }
+        match context {
+            Some(context) if self.least_tokens >= context => {
+                Err(too_large(format!("at least {} tokens for Ollama's context of {context}", self.least_tokens)))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Refuses an answer for which the model did not see the whole prompt throughout. An answer that did not finish
+    /// keeps its own failure, unless the prompt was cut.
+    pub(super) async fn after(&self, usage: Usage, finished: bool) -> Result<(), ModelError> {
+        if usage.total_tokens() < FEWEST_AFTER_A_CUT {
+            return Ok(());
+        }
+        let (read, context) = (usage.input_tokens(), self.context().await);
+        let cut = match context {
+            Some(context) => {
+                let cut_to_fit = read.saturating_add(SLACK) >= context;
+                let cut_to_half = read.abs_diff(context / 2) <= SLACK && self.least_tokens > read - read / 10;
+                let unread = read >= context / 2 && self.least_tokens > read;
+                cut_to_fit || cut_to_half || unread || (finished && usage.total_tokens() > context)
+            }
+            // A proxy may hide the context. Its usual sizes are powers of two.
+            None => {
+                let round = read.saturating_add(1).is_power_of_two() || read.is_power_of_two();
+                read >= DEFAULT_CONTEXT / 2 - SLACK && (round || self.least_tokens > read)
+            }
+        };
+        if !cut {
+            return Ok(());
+        }
+        let context = context.map(|context| format!(" of {context} tokens")).unwrap_or_default();
+        Err(too_large(format!("Ollama cut the prompt to fit its context{context}")))
+    }
+
+    /// The context of the loaded model. It is asked for each time, as the server may be restarted with another.
+    async fn context(&self) -> Option<u64> {
+        let loaded = self.ask(self.client.http.get(&self.native("ps")?)).await?;
+        let name = &self.client.options.model;
+        let is_ours = |listed: &str| [name, &format!("{name}:latest")].iter().any(|n| n.eq_ignore_ascii_case(listed));
+        let model = items(&loaded, "/models").iter().find(|model| text_at(model, "/name").is_some_and(is_ours))?;
+        Some(count_at(model, "/context_length")).filter(|context| *context > 0)
+    }
+
+    /// A request without a prompt only loads the model.
+    async fn load(&self) -> Option<Json> {
+        let body = Json::object([("model", Json::from(self.client.options.model.as_str()))]);
+        self.ask(self.client.http.post(&self.native("generate")?).body(body.to_string())).await
+    }
+
+    async fn ask(&self, request: RequestBuilder) -> Option<Json> {
+        let (headers, _) = self.client.authorise().await.ok()?;
+        Json::parse(self.client.http.send(request.headers(headers)).await.ok()?.body).ok()
+    }
+
+    /// A route of Ollama's own API, beside `v1/chat/completions`.
+    fn native(&self, route: &str) -> Option<Url> {
+        self.client.url.join(&format!("../../api/{route}")).ok()
+    }
+}
+
+/// Tokenizers split at spaces and between letters and digits, and join at most three digits. In the scripts of East
+/// Asia, which have no spaces, a token holds one or two characters on average.
+fn least_tokens(text: &str) -> u64 {
+    let runs = |is_part: fn(char) -> bool| text.split(move |c| !is_part(c)).filter(|run| !run.is_empty());
+    let words = runs(|c| !c.is_whitespace() && !c.is_ascii_digit()).filter(|run| run.contains(char::is_alphabetic));
+    let words = words.map(|word| word.chars().filter(|c| *c >= '\u{3040}').count().div_euclid(3).max(1));
+    let numbers = runs(|c| c.is_ascii_digit()).map(|digits| digits.len().div_ceil(3));
+    words.chain(numbers).sum::<usize>() as u64
+}
+
+fn too_large(detail: String) -> ModelError {
+    ModelError::new(ErrorKind::TooLarge).with_detail(detail).with_advice(
+        "start Ollama with a larger OLLAMA_CONTEXT_LENGTH, or raise num_ctx in the Modelfile, or select fewer pages",
+    )
+}

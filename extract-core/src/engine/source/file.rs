@@ -1,0 +1,206 @@
+//! From a file's bytes to an input: what kind of file it is, which pages count, and whose text is used.
+
+use std::fmt;
+use std::fs::File;
+use std::io::Read as _;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::input::hash;
+use super::{Input, Pages, SourceError, layout, pdf};
+use crate::Source;
+use crate::engine::model::Attachment;
+use crate::ground::Page;
+use crate::json::without_bom;
+
+const MAX_FILE_MIB: u64 = 128;
+const EXTENSIONS: [&str; 10] = ["pdf", "txt", "text", "md", "markdown", "png", "jpg", "jpeg", "gif", "webp"];
+
+/// Whether a file in a folder is taken for a document, by its extension: PDF, text, Markdown, PNG, JPEG, GIF or WebP.
+pub fn is_document(path: impl AsRef<Path>) -> bool {
+    has_extension(path.as_ref(), &EXTENSIONS)
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+}
+
+/// A document's bytes, not yet decoded. Its [`hash`](Self::hash) tells cheaply whether it has been seen before.
+#[derive(Clone)]
+pub struct InputFile {
+    bytes: Arc<[u8]>,
+    hash: String,
+    path: Option<PathBuf>,
+    layout: Option<PathBuf>,
+    pages: Option<Pages>,
+    timeout: Duration,
+}
+
+impl InputFile {
+    /// Reads the file. It blocks.
+    ///
+    /// # Errors
+    ///
+    /// If it cannot be read, or is larger than 128 MiB.
+    pub fn open(path: impl AsRef<Path>) -> Result<InputFile, SourceError> {
+        let path = path.as_ref();
+        let file = InputFile::from_bytes(read_bounded(path)?);
+        Ok(InputFile { path: Some(path.to_owned()), layout: layout::beside(path), ..file })
+    }
+
+    /// The bytes of a PDF, an image or UTF-8 text.
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> InputFile {
+        let bytes: Arc<[u8]> = bytes.into().into();
+        InputFile { hash: hash(&bytes), bytes, path: None, layout: None, pages: None, timeout: Duration::from_secs(60) }
+    }
+
+    /// Takes only these pages. They keep their numbers.
+    #[must_use]
+    pub fn with_pages(self, pages: impl Into<Pages>) -> InputFile {
+        InputFile { pages: Some(pages.into()), ..self }
+    }
+
+    /// Takes the text and boxes from this Document Intelligence result, and not from one beside the file. If it is
+    /// missing or broken, that is a [warning](Input::warnings).
+    #[must_use]
+    pub fn with_layout(self, path: impl Into<PathBuf>) -> InputFile {
+        InputFile { layout: Some(path.into()), ..self }
+    }
+
+    /// How long a PDF may take to read: 60 seconds by default.
+    #[must_use]
+    pub fn with_timeout(self, timeout: Duration) -> InputFile {
+        InputFile { timeout, ..self }
+    }
+
+    /// The SHA-256 of the bytes, in hexadecimal.
+    pub fn hash(&self) -> &str {
+        &self.hash
+    }
+
+    /// Finds the text and the pages. It blocks.
+    ///
+    /// # Errors
+    ///
+    /// If the file is of another kind, damaged, or locked by a password, or has none of the selected pages.
+    pub fn decode(&self) -> Result<Input, SourceError> {
+        let span = tracing::debug_span!("decode", bytes = self.bytes.len());
+        let _entered = span.enter();
+        let mut input = self.own_text()?;
+        self.apply_layout(&mut input);
+        if let Some(pages) = &self.pages {
+            select(&mut input, pages)?;
+        }
+        if !input.scanned.is_empty() {
+            input.warnings.push(format!(
+                "no text and no usable layout file for the scanned pages ({}), so no value can be located on them",
+                Pages::of(&input.scanned)
+            ));
+        }
+        let (pages, scanned) = (input.source.pages().len(), input.scanned.len());
+        tracing::debug!(pages, scanned, text_bytes = input.source.text().len(), "decoded");
+        Ok(input)
+    }
+
+    fn own_text(&self) -> Result<Input, SourceError> {
+        let input = |source| Input::new(self.hash.clone(), source);
+        let attached = |media_type| Some(Attachment::new(media_type, Arc::clone(&self.bytes)));
+        if let Some(media_type) = image_type(&self.bytes) {
+            return Ok(Input { file: attached(media_type), scanned: vec![1], ..input(Source::new("")) });
+        }
+        if self.is_named(&["pdf"]) || self.bytes.starts_with(b"%PDF-") {
+            let pdf::Text { source, scanned, warnings } = pdf::read(&self.bytes, self.pages.clone(), self.timeout)?;
+            let file = attached(Attachment::PDF).filter(|_| !scanned.is_empty());
+            return Ok(Input { file, scanned, warnings, ..input(source) });
+        }
+        if self.is_named(&["json"]) {
+            return Source::from_layout(&self.bytes).map(input).map_err(SourceError::unsupported);
+        }
+        if self.is_named(&["png", "jpg", "jpeg", "gif", "webp"]) {
+            return Err(SourceError::unreadable("the file is named as an image, but is damaged or is none"));
+        }
+        let text =
+            str::from_utf8(without_bom(&self.bytes)).ok().filter(|text| !text.contains('\0')).ok_or_else(|| {
+                SourceError::unsupported(
+                    "the file is not a PDF, a PNG, JPEG, GIF or WebP image, or UTF-8 text: save it as one",
+                )
+            })?;
+        Ok(input(Source::new(text.replace("\r\n", "\n"))))
+    }
+
+    fn is_named(&self, extensions: &[&str]) -> bool {
+        self.path.as_deref().is_some_and(|path| has_extension(path, extensions))
+    }
+
+    fn apply_layout(&self, input: &mut Input) {
+        let Some(path) = self.layout.as_deref().filter(|_| !self.is_named(&["json"])) else { return };
+        match layout::read(path).and_then(|layout| self.covers(input, layout)) {
+            Ok(layout) => (input.source, input.scanned) = (layout, Vec::new()),
+            Err(reason) => input.warnings.push(format!("the layout file is not used: {reason}")),
+        }
+    }
+
+    /// A layout of part of the document would cut it short: the service's free tier stops after two pages.
+    fn covers(&self, input: &Input, layout: Source) -> Result<Source, String> {
+        let own = &input.source;
+        if input.file.is_none() && own.pages().iter().all(|page| page.size().is_none()) {
+            let same = own.text().split_whitespace().eq(layout.text().split_whitespace());
+            return if same { Ok(layout) } else { Err(String::from("its text is not the document's")) };
+        }
+        let has_content = |page: &&Page| !page.range().is_empty() || input.scanned.contains(&page.number());
+        let wanted = own.pages().iter().filter(has_content).map(Page::number);
+        let lacking = wanted.filter(|number| layout.pages().iter().all(|page| page.number() != *number));
+        match lacking.collect::<Vec<_>>().as_slice() {
+            [] => Ok(layout),
+            lacking => Err(format!("it lacks pages of the document ({})", Pages::of(lacking))),
+        }
+    }
+}
+
+fn select(input: &mut Input, pages: &Pages) -> Result<(), SourceError> {
+    let count = input.source.pages().len();
+    input.source = input.source.select_pages(|page| pages.contains(page));
+    input.scanned.retain(|page| pages.contains(*page));
+    match input.source.pages().len() {
+        0 => Err(SourceError::pages(format!("the document has none of the pages {pages}: it has {count}"))),
+        selected if selected == count => Ok(()),
+        // The file can only be sent whole, which would show the model the pages that were left out.
+        _ if input.scanned.is_empty() => {
+            input.file = None;
+            Ok(())
+        }
+        _ => Err(SourceError::pages("scanned pages cannot be selected, as a scan is sent whole: split the PDF first")),
+    }
+}
+
+fn image_type(bytes: &[u8]) -> Option<&'static str> {
+    match bytes {
+        [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
+        [0xFF, 0xD8, 0xFF, ..] => Some("image/jpeg"),
+        [b'G', b'I', b'F', b'8', b'7' | b'9', b'a', ..] => Some("image/gif"),
+        [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
+        _ => None,
+    }
+}
+
+pub(super) fn read_bounded(path: &Path) -> Result<Vec<u8>, SourceError> {
+    let unreadable = |error| SourceError::unreadable(format!("the file cannot be read: {error}"));
+    let (file, limit, mut bytes) = (File::open(path).map_err(unreadable)?, MAX_FILE_MIB << 20, Vec::new());
+    // A pipe has no length, so the reading is bounded too.
+    if file.metadata().map_err(unreadable)?.len() > limit
+        || file.take(limit + 1).read_to_end(&mut bytes).map_err(unreadable)? as u64 > limit
+    {
+        return Err(SourceError::too_large(format!("the file is larger than {MAX_FILE_MIB} MiB: split it")));
+    }
+    Ok(bytes)
+}
+
+impl fmt::Debug for InputFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("InputFile")
+            .field("bytes", &self.bytes.len())
+            .field("pages", &self.pages)
+            .finish_non_exhaustive()
+    }
+}

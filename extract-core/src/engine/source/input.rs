@@ -1,0 +1,143 @@
+//! A document that is ready for a model.
+
+use std::path::Path;
+
+use sha2::{Digest as _, Sha256};
+
+use super::{InputFile, Pages, SourceError};
+use crate::Source;
+use crate::engine::model::{Attachment, Message};
+
+/// About two million tokens, which is past the context of any provider.
+const MAX_TEXT_MIB: usize = 8;
+/// Base64 adds a third, and Anthropic takes requests of 32 MB.
+const MAX_ATTACHMENT_MIB: usize = 20;
+
+/// A document for a model: its text, and the file itself if that is an image or a scan. `Debug` shows no text.
+///
+/// ```
+/// use extract_core::engine::source::Input;
+///
+/// let input = Input::chunks(["Invoice 1042", "Total 53.55"]);
+/// assert_eq!(input.source().text(), "Invoice 1042\n\nTotal 53.55");
+/// ```
+#[derive(Clone, Debug)]
+pub struct Input {
+    pub(super) hash: String,
+    pub(super) source: Source,
+    pub(super) file: Option<Attachment>,
+    /// Pages that show something which the text lacks.
+    pub(super) scanned: Vec<u32>,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Input {
+    /// Plain text or Markdown, which is sent as it is. A form feed ends a page.
+    pub fn text(text: impl Into<String>) -> Input {
+        Input::from_source(Source::new(text))
+    }
+
+    /// Passages from a search layer of your own, in the order given, with a blank line between them.
+    pub fn chunks(chunks: impl IntoIterator<Item = impl Into<String>>) -> Input {
+        Input::text(chunks.into_iter().map(Into::into).collect::<Vec<String>>().join("\n\n"))
+    }
+
+    /// Text with pages and boxes, such as the result of OCR.
+    pub fn from_source(source: Source) -> Input {
+        Input::new(hash(source.text().as_bytes()), source)
+    }
+
+    /// Reads a file, and any layout file beside it. It blocks. [`InputFile`] can also select pages.
+    ///
+    /// # Errors
+    ///
+    /// As [`InputFile::open`] and [`InputFile::decode`].
+    pub fn read(path: impl AsRef<Path>) -> Result<Input, SourceError> {
+        InputFile::open(path)?.decode()
+    }
+
+    /// Reads the bytes of a PDF, an image or UTF-8 text. It blocks.
+    ///
+    /// # Errors
+    ///
+    /// As [`InputFile::decode`].
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Result<Input, SourceError> {
+        InputFile::from_bytes(bytes).decode()
+    }
+
+    pub(super) fn new(hash: String, source: Source) -> Input {
+        Input { hash, source, file: None, scanned: Vec::new(), warnings: Vec::new() }
+    }
+
+    /// Changes the source, as in `input.map_source(|source| source.with_dates(DateOrder::Dmy))`.
+    #[must_use]
+    pub fn map_source(self, change: impl FnOnce(Source) -> Source) -> Input {
+        Input { source: change(self.source), ..self }
+    }
+
+    /// The SHA-256 of the file's bytes, or of the text if there was no file, in hexadecimal.
+    pub fn hash(&self) -> &str {
+        &self.hash
+    }
+
+    /// The text that the model reads and that values are grounded in. An image without a layout has none.
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The image or scanned PDF.
+    pub fn file(&self) -> Option<&Attachment> {
+        self.file.as_ref()
+    }
+
+    /// What was amiss and stopped nothing, such as a broken layout file. It quotes no text.
+    pub fn warnings(&self) -> Vec<String> {
+        self.warnings.iter().chain(self.source.warnings()).cloned().collect()
+    }
+
+    /// The message that gives the whole document to a model, which may or may not take files.
+    ///
+    /// # Errors
+    ///
+    /// If the document is empty or too large, or the model would miss an image or a scanned page.
+    pub fn message(&self, takes_files: bool) -> Result<Message, SourceError> {
+        let text = self.source.text();
+        if text.len() > MAX_TEXT_MIB << 20 {
+            return Err(SourceError::too_large(format!("the text is larger than {MAX_TEXT_MIB} MiB: select pages")));
+        }
+        let (has_text, text_is_whole) = (!text.trim().is_empty(), self.scanned.is_empty());
+        // A tokenizer makes little of a form feed, which would join the words on either side of it.
+        let text = text.replace('\u{c}', "\n\n");
+        let Some(file) = &self.file else {
+            return if has_text { Ok(Message::user(text)) } else { Err(SourceError::no_text()) };
+        };
+        let fits = file.bytes().len() <= MAX_ATTACHMENT_MIB << 20;
+        if takes_files && fits {
+            let text = if has_text { text } else { String::from("The document is the attached file.") };
+            Ok(Message::user(text).with_file(file.clone()))
+        } else if has_text && text_is_whole {
+            Ok(Message::user(text))
+        } else if takes_files {
+            Err(SourceError::too_large(format!(
+                "an image or scan larger than {MAX_ATTACHMENT_MIB} MiB cannot be sent: split it, or lower its resolution"
+            )))
+        } else if !file.is_pdf() {
+            Err(SourceError::needs_files("the document is an image"))
+        } else if has_text {
+            let pages = Pages::of(&self.scanned);
+            Err(SourceError::needs_files(format!("the selected pages include scans with no text layer ({pages})")))
+        } else {
+            Err(SourceError::needs_files("the PDF is a scan with no text layer"))
+        }
+    }
+}
+
+impl From<Source> for Input {
+    fn from(source: Source) -> Input {
+        Input::from_source(source)
+    }
+}
+
+pub(super) fn hash(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
