@@ -18,6 +18,7 @@ mod engine;
 mod eval;
 mod import;
 mod init;
+mod pattern_syntax;
 mod project;
 #[cfg(feature = "engine")]
 mod review;

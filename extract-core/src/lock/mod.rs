@@ -1,4 +1,34 @@
 //! Fingerprints of a shape, and their comparison with a lock.
+//!
+//! What is hashed, and how, is lock format 1. It never changes, or an upgrade would fail its users' builds.
+
+mod compare;
+mod hash;
+mod walk;
+
+use crate::shape::Root;
+use walk::{Part, Walk};
 
 #[doc(hidden)]
-pub mod __private {}
+pub mod __private {
+    pub use super::compare::{Locked, drift};
+    pub use super::{digest, fingerprint, fingerprints};
+}
+
+/// One number for all that a lock guards: shape, rules, descriptions, prompt and version. It is the same on every
+/// machine and in every release.
+pub const fn fingerprint(root: &Root) -> u64 {
+    Walk::over(root, &mut []).total.finish()
+}
+
+/// The fingerprint and the label of each part of a document, in the order of the lock.
+pub fn fingerprints(root: &Root) -> Vec<(u64, String)> {
+    let mut parts = vec![Part::NONE; Walk::over(root, &mut []).count];
+    Walk::over(root, &mut parts);
+    parts.iter().map(|part| (part.fingerprint, part.label(&parts).as_str().to_owned())).collect()
+}
+
+/// The hash that a lock holds of a file. The derive has its twin.
+pub fn digest(bytes: &[u8]) -> u64 {
+    hash::Hash::NEW.bytes(bytes).finish()
+}
