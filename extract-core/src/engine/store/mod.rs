@@ -1,0 +1,91 @@
+//! Where records and their audit trails are kept.
+//!
+//! [`Sqlite`] needs no set-up. A store of your own implements [`Store`], and proves itself with [`conformance::run`].
+//! A store holds text that it need not understand: it orders the writes, and keeps each one whole.
+
+pub mod conformance;
+mod error;
+mod rows;
+mod sqlite;
+
+use std::time::Duration;
+
+pub use error::{StoreError, StoreErrorKind};
+pub use rows::{Commit, EntryRow, Key, Page, Query, RecordRow};
+pub use sqlite::Sqlite;
+
+use super::model::BoxFuture;
+
+/// What the methods of [`Store`] return: write `Box::pin(async move { ... })`.
+pub type StoreFuture<'a, T> = BoxFuture<'a, Result<T, StoreError>>;
+
+/// Keeps records, their trails, their sources and the leases on them, for any number of processes.
+///
+/// All text comes back byte for byte, whatever its size. No error's text holds any of it.
+pub trait Store: Send + Sync {
+    /// The record under `key`, as the last commit left it.
+    fn record<'a>(&'a self, key: &'a Key) -> StoreFuture<'a, Option<RecordRow>>;
+
+    /// A page of the records that match `query`: the first, or the one after the page whose [`Page::next`] was
+    /// `cursor`. The pages give each record once, in an order of the store's choosing.
+    fn list<'a>(&'a self, query: &'a Query, cursor: Option<&'a str>) -> StoreFuture<'a, Page>;
+
+    /// The entries of a record's trail, oldest first. It is empty if there is no record.
+    fn trail<'a>(&'a self, key: &'a Key) -> StoreFuture<'a, Vec<EntryRow>>;
+
+    /// The source that was last committed with a record, unless it has been erased since.
+    fn source<'a>(&'a self, key: &'a Key) -> StoreFuture<'a, Option<String>>;
+
+    /// Applies all of `commit` durably, or none of it.
+    ///
+    /// It fails with [`StoreErrorKind::LeaseLost`] if the commit names a holder who was not the last to be granted the
+    /// lease, or has given it up. Otherwise it fails with [`StoreErrorKind::Conflict`] unless the stored trail has
+    /// [`Commit::expected`] entries. A commit that names a holder ends the lease; one that names none ignores it.
+    fn commit(&self, commit: Commit) -> StoreFuture<'_, ()>;
+
+    /// Grants or renews a lease on `key` for `duration`, unless another holder's has yet to expire. There need be no
+    /// record, and a lease makes none.
+    fn claim<'a>(&'a self, key: &'a Key, holder: &'a str, duration: Duration) -> StoreFuture<'a, bool>;
+
+    /// Ends the lease on `key`, if it is `holder`'s.
+    fn release<'a>(&'a self, key: &'a Key, holder: &'a str) -> StoreFuture<'a, ()>;
+
+    /// Removes what erased records have left behind in free pages and logs. It follows one or more erasing commits.
+    fn scrub(&self) -> StoreFuture<'_, ()> {
+        Box::pin(async { Ok(()) })
+    }
+}
+
+impl<S: Store + ?Sized> Store for std::sync::Arc<S> {
+    fn record<'a>(&'a self, key: &'a Key) -> StoreFuture<'a, Option<RecordRow>> {
+        (**self).record(key)
+    }
+
+    fn list<'a>(&'a self, query: &'a Query, cursor: Option<&'a str>) -> StoreFuture<'a, Page> {
+        (**self).list(query, cursor)
+    }
+
+    fn trail<'a>(&'a self, key: &'a Key) -> StoreFuture<'a, Vec<EntryRow>> {
+        (**self).trail(key)
+    }
+
+    fn source<'a>(&'a self, key: &'a Key) -> StoreFuture<'a, Option<String>> {
+        (**self).source(key)
+    }
+
+    fn commit(&self, commit: Commit) -> StoreFuture<'_, ()> {
+        (**self).commit(commit)
+    }
+
+    fn claim<'a>(&'a self, key: &'a Key, holder: &'a str, duration: Duration) -> StoreFuture<'a, bool> {
+        (**self).claim(key, holder, duration)
+    }
+
+    fn release<'a>(&'a self, key: &'a Key, holder: &'a str) -> StoreFuture<'a, ()> {
+        (**self).release(key, holder)
+    }
+
+    fn scrub(&self) -> StoreFuture<'_, ()> {
+        (**self).scrub()
+    }
+}
