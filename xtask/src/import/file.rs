@@ -38,6 +38,8 @@ pub(super) struct SchemaFile {
     pub name: Option<String>,
     pub description: Option<String>,
     pub origin: Origin,
+    /// A notice for each other key of the wrappers.
+    pub left_out: Vec<String>,
 }
 
 /// Where a schema stood in its file, so that a path can be given as the user sees it.
@@ -78,7 +80,8 @@ pub(super) fn parse(bytes: &[u8]) -> Result<SchemaFile> {
     if let Err(pointer) = drop_repeated_keys(&mut schema) {
         bail!("#{}: the key is there twice, with different values; keep one", printable(&pointer));
     }
-    let mut file = SchemaFile { schema, name: None, description: None, origin: Origin::default() };
+    let mut file =
+        SchemaFile { schema, name: None, description: None, origin: Origin::default(), left_out: Vec::new() };
     while !is_schema(&file.schema) {
         file.unwrap_once()?;
     }
@@ -92,15 +95,12 @@ impl SchemaFile {
         self.description = text("description").or(self.description.take());
         let holds_object = |key: &str| self.schema.get(key).is_some_and(|value| value.as_object().is_some());
         if let Some(key) = WRAPPERS.iter().find(|key| holds_object(key)) {
+            self.leave_out_all_but(&[key]);
             self.schema = self.take(key);
             self.origin.pointer += &format!("/{key}");
         } else if self.schema.get("fields").and_then(Json::as_object).is_some_and(are_azure_fields) {
+            self.leave_out_all_but(&["fields", "definitions", "$defs"]);
             self.read_azure_fields();
-        } else if self.schema.get("openapi").is_some() {
-            bail!(
-                "the file is an OpenAPI description, not one schema; choose one by adding \
-                 \"$ref\": \"#/components/schemas/NAME\" at its top"
-            );
         } else {
             bail!(
                 "#{}: this is no JSON Schema: expected an object with a keyword such as \"type\": \"object\", \
@@ -109,6 +109,13 @@ impl SchemaFile {
             );
         }
         Ok(())
+    }
+
+    fn leave_out_all_but(&mut self, used: &[&str]) {
+        let keys = self.schema.as_object().unwrap_or_default().iter().map(|(key, _)| key.as_str());
+        let others = keys.filter(|key| !used.contains(key) && !["name", "description", "type", "strict"].contains(key));
+        let paths = others.map(|key| format!("#{}/{}", self.origin.pointer, escape_segment(&printable(key))));
+        self.left_out.extend(paths.map(|path| format!("{path}: left out: this is no part of the schema")));
     }
 
     fn read_azure_fields(&mut self) {
@@ -148,6 +155,8 @@ fn is_schema(json: &Json) -> bool {
             json.get("fields").is_none() || key != "$defs"
         }
         ("anyOf" | "oneOf" | "allOf" | "enum", Json::Array(_)) | ("$ref", Json::String(_)) => true,
+        ("components", components) => components.get("schemas").is_some(),
+        ("definitions", Json::Object(_)) => json.get("swagger").is_some(),
         ("$schema", Json::String(uri)) => uri.contains("json-schema.org"),
         _ => false,
     };

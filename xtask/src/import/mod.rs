@@ -1,19 +1,132 @@
-//! `import`.
+//! `import`: a JSON Schema as a module of `#[derive(Extract)]` types.
+//!
+//! `file` and `refs` read the schema. `convert` makes a model of types from it, with a module for each kind of value,
+//! while the `ledger` accounts for each keyword. `cycles`, `names` and `print` make source of the model.
 
-#[allow(dead_code, unused_imports)]
+mod cases;
+mod convert;
+mod cycles;
 pub(crate) mod file;
-#[allow(dead_code)]
 mod keywords;
-#[allow(dead_code)]
+mod ledger;
+mod limits;
+mod lists;
+pub(crate) mod literals;
+mod model;
+pub(crate) mod names;
+mod numbers;
+mod objects;
+mod print;
 mod refs;
+mod strings;
+mod unions;
+mod words;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use extract_core::__private::Json;
 
 use crate::cli::Verdict;
+use cases::Chain;
+use convert::Converter;
+use file::SchemaFile;
+use ledger::Ledger;
+use refs::{Refs, printable};
 
+/// Room for the deepest schema within the limits, in a build without optimization.
+const STACK_BYTES: usize = 64 << 20;
+
+const MAX_NAME: usize = 64;
+
+/// Print a JSON Schema as a module of document types
+///
+/// The schema is made strict. Each change, and each keyword that has no equivalent, is listed on standard error.
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// A JSON Schema, a request that holds one, or an Azure field schema; `-` for standard input
+    file: PathBuf,
+    /// The document's name [default: the name or title in the file, or else the file's name]
+    #[arg(long, value_parser = document_name)]
+    name: Option<String>,
+}
 
 impl Args {
-    pub(crate) fn run(self) -> anyhow::Result<Verdict> {
-        todo!()
+    pub(crate) fn run(self) -> Result<Verdict> {
+        let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
+            let file = file::read(&self.file)?;
+            import(&file, self.name, &self.file).with_context(|| printable(&self.file.display().to_string()))
+        })?;
+        let (module, notices) = worker.join().map_err(|_| anyhow!("the import failed"))??;
+        let notices: String = notices.iter().flat_map(|notice| ["note: ", notice, "\n"]).collect();
+        std::io::stderr().write_all(notices.as_bytes())?;
+        std::io::stdout().write_all(module.as_bytes())?;
+        Ok(Verdict::Passed)
     }
+}
+
+fn document_name(name: &str) -> Result<String> {
+    let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter);
+    if !(1..=MAX_NAME).contains(&name.len()) || !name.chars().all(is_allowed) {
+        bail!("a name is 1 to {MAX_NAME} ASCII letters, digits, `_` and `-`");
+    }
+    Ok(name.to_owned())
+}
+
+/// The module, and the notices.
+fn import(file: &SchemaFile, name: Option<String>, path: &Path) -> Result<(String, Vec<String>)> {
+    let refs = Refs::with_origin(&file.schema, file.origin.clone())?;
+    let mut converter = Converter::new(Ledger::new(&refs));
+    let schema = root_schema(&mut converter.ledger, &file.schema, name.as_deref())?;
+    let document = name.unwrap_or_else(|| {
+        let chain = Chain::from(&refs, schema);
+        let titled = || chain.links.iter().find_map(|link| converter.short_title(link));
+        let stem = || path.file_name()?.to_str()?.split('.').next().filter(|stem| !["", "-"].contains(stem));
+        let given = file.name.as_deref().or_else(titled).or_else(|| refs.name(chain.core)).or_else(stem);
+        let given = given.unwrap_or("imported");
+        let kept = document_name(given).ok().filter(|name| file.name.is_some() || *name == name.to_lowercase());
+        kept.unwrap_or_else(|| words::snake(given).chars().take(MAX_NAME).collect())
+    });
+    let root = converter.root(schema, &document)?;
+    let Converter { mut ledger, items, sources, .. } = converter;
+    let mut items = cycles::arrange(&items, &sources, root, &mut ledger)?;
+    if let (Some(root), Some(description)) = (items.first_mut(), &file.description)
+        && !root.doc.contains(description)
+    {
+        root.doc.insert(0, description.clone());
+    }
+    let mut notices = [file.left_out.clone(), ledger.close()].concat();
+    let names = names::types(&items, &document, notices.is_empty());
+    let breach = limits::breach(&items, &names, &document).map(|breach| printable(&breach));
+    if let Some(breach) = &breach {
+        let path = refs.path(schema);
+        notices.push(format!("{path}: {breach}; it gets `providers()`, so that the build checks no provider's limits"));
+    }
+    Ok((print::module(&items, &names, &document, breach.as_deref()), notices))
+}
+
+/// The root, or, in a file of definitions alone, the one that `name` names or that no other uses.
+fn root_schema<'a>(ledger: &mut Ledger<'a>, root: &'a Json, name: Option<&str>) -> Result<&'a Json> {
+    if cases::constrains(root) {
+        return Ok(root);
+    }
+    let groups = [root.get("$defs"), root.get("definitions"), root.pointer("/components/schemas")];
+    let definitions: Vec<_> = groups.into_iter().flatten().filter_map(Json::as_object).flatten().collect();
+    if definitions.is_empty() {
+        bail!("{}: the schema says nothing about a value: expected a keyword such as \"type\"", ledger.path(root));
+    }
+    let named = definitions.iter().find(|(key, _)| name.is_some_and(|name| words::are_same(key, name)));
+    let unused: Vec<_> = definitions.iter().filter(|(_, schema)| !ledger.refs.is_definition(schema)).collect();
+    let Some((_, schema)) = named.or(unused.first().copied().filter(|_| unused.len() == 1)) else {
+        let keys: Vec<&str> = definitions.iter().map(|(key, _)| key.as_str()).collect();
+        bail!(
+            "{}: there are only definitions; choose one with --name: {}",
+            ledger.path(root),
+            printable(&keys.join(", "))
+        );
+    };
+    ledger.meet(root)?;
+    ledger.change(schema, "the file has only definitions, and this one is taken as the root");
+    Ok(schema)
 }

@@ -50,6 +50,8 @@ impl<'a> Refs<'a> {
         let mut scan = Scan::default();
         scan.resources.insert(Rc::from(""), root);
         scan.visit(root, &Rc::from(""));
+        let components = root.pointer("/components/schemas").and_then(Json::as_object).unwrap_or_default();
+        components.iter().for_each(|(_, schema)| scan.visit(schema, &Rc::from("")));
         // A target may stand under a key that is no keyword, such as OpenAPI's `components`, and add to the list.
         let mut referrers = Vec::new();
         while let Some((referrer, reference, base)) = scan.pending.get(referrers.len()).cloned() {

@@ -1,0 +1,110 @@
+//! Accounts for every keyword that the import meets: it is used, or it is listed as changed, lost or left out.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Result, bail};
+use extract_core::__private::Json;
+
+use super::keywords;
+use super::refs::{Address, Refs, address, printable};
+
+/// Merging `allOf` and `anyOf` can multiply a small schema. This bounds the work, far above what a flat 8 MiB needs.
+const MAX_STEPS: usize = 2_000_000;
+
+pub(super) struct Ledger<'a> {
+    pub refs: &'a Refs<'a>,
+    used: HashSet<Address>,
+    met: Vec<&'a Json>,
+    said: HashSet<(Address, String)>,
+    marks: HashMap<Address, String>,
+    notices: Vec<String>,
+    steps: usize,
+}
+
+impl<'a> Ledger<'a> {
+    pub(super) fn new(refs: &'a Refs<'a>) -> Ledger<'a> {
+        let (used, met, said, marks, notices) = Default::default();
+        Ledger { refs, used, met, said, marks, notices, steps: 0 }
+    }
+
+    /// Notes that the schema's keywords are to be accounted for.
+    pub(super) fn meet(&mut self, schema: &'a Json) -> Result<()> {
+        if !matches!(schema, Json::Object(_) | Json::Bool(_)) {
+            bail!("{}: this is no schema: expected an object, such as {{\"type\": \"string\"}}", self.path(schema));
+        }
+        self.met.push(schema);
+        self.spend(schema, 1 + schema.as_object().map_or(0, <[_]>::len))
+    }
+
+    pub(super) fn spend(&mut self, at: &'a Json, steps: usize) -> Result<()> {
+        self.steps += steps;
+        if self.steps > MAX_STEPS {
+            bail!(
+                "{}: the schema is past the limit of {MAX_STEPS} keywords, once its combinations are multiplied out",
+                self.path(at)
+            );
+        }
+        Ok(())
+    }
+
+    /// A keyword's value, which is thereby used.
+    pub(super) fn take(&mut self, schema: &'a Json, keyword: &str) -> Option<&'a Json> {
+        let value = self.refs.member(schema, keyword)?;
+        self.used.insert(address(value));
+        Some(value)
+    }
+
+    /// A keyword's value in each schema that has it.
+    pub(super) fn take_all(&mut self, schemas: &[&'a Json], keyword: &str) -> Vec<&'a Json> {
+        schemas.iter().filter_map(|schema| self.take(schema, keyword)).collect()
+    }
+
+    /// As [`Ledger::take`], if the value is a string.
+    pub(super) fn take_text(&mut self, schema: &'a Json, keyword: &str) -> Option<&'a str> {
+        self.refs.member(schema, keyword)?.as_str()?;
+        self.take(schema, keyword)?.as_str()
+    }
+
+    /// Lists a change.
+    pub(super) fn change(&mut self, at: &'a Json, what: &str) {
+        if self.said.insert((address(at), what.to_owned())) {
+            self.notices.push(format!("{}: {what}", self.path(at)));
+        }
+    }
+
+    /// Lists a constraint that the types do not check, and gives its mark for the code.
+    pub(super) fn lose(&mut self, keyword: &'a Json, why: &str) -> String {
+        self.used.insert(address(keyword));
+        self.change(keyword, &format!("not checked: {why}"));
+        let refs = self.refs;
+        let quote = || match refs.key(keyword) {
+            Some(key) => printable(&format!("\"{key}\": {keyword}")),
+            None => printable(&keyword.to_string()),
+        };
+        self.marks.entry(address(keyword)).or_insert_with(quote).clone()
+    }
+
+    pub(super) fn path(&self, json: &'a Json) -> String {
+        self.refs.path(json)
+    }
+
+    /// The notices, with one for each keyword that nothing used.
+    pub(super) fn close(mut self) -> Vec<String> {
+        let met: HashSet<Address> = self.met.iter().map(|schema| address(schema)).collect();
+        let mut closed = HashSet::new();
+        for schema in std::mem::take(&mut self.met).into_iter().filter(|schema| closed.insert(address(schema))) {
+            for (key, value) in schema.as_object().unwrap_or_default() {
+                if key == "$defs" || key == "definitions" {
+                    let definitions = value.as_object().unwrap_or_default().iter().map(|(_, definition)| definition);
+                    for unused in definitions.filter(|definition| !met.contains(&address(definition))) {
+                        self.change(unused, "left out: no imported field uses this definition");
+                    }
+                } else if !self.used.contains(&address(value)) && !keywords::is_structural(key) {
+                    let why = if keywords::constrains(key) { "has no effect here" } else { "has no equivalent" };
+                    self.change(value, &format!("left out: the keyword {why}"));
+                }
+            }
+        }
+        self.notices
+    }
+}
