@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context as _, bail};
+use anyhow::Context as _;
 use extract_core::Source;
 use extract_core::ground::{DateOrder, DecimalMark};
 
@@ -59,10 +59,25 @@ impl Conventions {
 fn read_file(path: &Path) -> anyhow::Result<Source> {
     let bytes = std::fs::read(path)?;
     if bytes.starts_with(b"%PDF-") {
-        bail!("it is a PDF, which needs the feature `engine` of extract-xtask; or give its text or its layout file");
+        return read_pdf(path);
     }
     if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
         return Ok(Source::from_layout(bytes)?);
     }
     Ok(Source::new(String::from_utf8(bytes).ok().context("it is not UTF-8 text; save it as UTF-8")?))
+}
+
+#[cfg(feature = "engine")]
+fn read_pdf(path: &Path) -> anyhow::Result<Source> {
+    let input = extract_core::engine::source::Input::read(path)?;
+    // The caller prints the source's own warnings.
+    for warning in input.warnings().iter().filter(|warning| !input.source().warnings().contains(warning)) {
+        anstream::eprintln!("warning: {}: {warning}", path.display());
+    }
+    Ok(input.source().clone())
+}
+
+#[cfg(not(feature = "engine"))]
+fn read_pdf(_: &Path) -> anyhow::Result<Source> {
+    anyhow::bail!("it is a PDF, which needs the feature `engine` of extract-xtask; or give its text or its layout file")
 }

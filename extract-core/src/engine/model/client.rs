@@ -84,7 +84,7 @@ impl Inner {
     async fn call(&self, request: &Request) -> Result<Response, ModelError> {
         let joined = (self.provider == Provider::Ollama).then(|| ollama::in_one_message(request));
         let request = joined.as_ref().unwrap_or(request);
-        let body = self.provider.api().request(request, &self.options)?.to_string();
+        let body = self.provider.api().request(request, &self.options).to_string();
         if self.provider == Provider::Ollama {
             ContextGuard::new(self, request).before().await?;
         }

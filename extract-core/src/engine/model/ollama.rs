@@ -14,8 +14,8 @@ use crate::json::Json;
 const DEFAULT_CONTEXT: u64 = 4096;
 /// A cut leaves at least half of the context, so fewer tokens than this show none in a context of any use.
 const FEWEST_AFTER_A_CUT: u64 = 250;
-/// The few tokens that a cut keeps from the start, or leaves free for the reply.
-const SLACK: u64 = 8;
+/// What a cut leaves over half of the context, for the tokens that it keeps from the start.
+const SLACK: u64 = 4;
 
 /// Whether a Chat Completions response is Ollama's, whatever the provider was called.
 pub(super) fn signed(response: &Json) -> bool {
@@ -39,12 +39,15 @@ pub(super) struct ContextGuard<'a> {
     client: &'a Inner,
     /// No tokenizer makes fewer tokens of the prompt.
     least_tokens: u64,
+    /// None makes more tokens than there are bytes.
+    bytes: u64,
 }
 
 impl<'a> ContextGuard<'a> {
     pub(super) fn new(client: &'a Inner, request: &Request) -> ContextGuard<'a> {
         let texts = request.messages().iter().map(Message::text).chain([request.instructions()]);
-        ContextGuard { client, least_tokens: texts.map(least_tokens).sum() }
+        let bytes = texts.clone().map(str::len).sum::<usize>() as u64;
+        ContextGuard { client, least_tokens: texts.map(least_tokens).sum(), bytes }
     }
 
     /// Refuses a prompt that cannot fit, which would take minutes to read on a CPU.
@@ -73,23 +76,25 @@ impl<'a> ContextGuard<'a> {
         }
         let (read, context) = (usage.input_tokens(), self.context().await);
         let cut = match context {
-            Some(context) => {
-                let cut_to_fit = read.saturating_add(SLACK) >= context;
-                let cut_to_half = read.abs_diff(context / 2) <= SLACK && self.least_tokens > read - read / 10;
-                let unread = read >= context / 2 && self.least_tokens > read;
-                cut_to_fit || cut_to_half || unread || (finished && usage.total_tokens() > context)
-            }
-            // A proxy may hide the context. Its usual sizes are powers of two.
-            None => {
-                let round = read.saturating_add(1).is_power_of_two() || read.is_power_of_two();
-                read >= DEFAULT_CONTEXT / 2 - SLACK && (round || self.least_tokens > read)
-            }
+            Some(context) => self.was_cut(read, context) || (finished && usage.total_tokens() > context),
+            // A proxy may hide the context, so the usual sizes are tried.
+            None => (0..10).any(|doublings| {
+                let context = DEFAULT_CONTEXT << doublings;
+                read <= context && self.was_cut(read, context)
+            }),
         };
         if !cut {
             return Ok(());
         }
         let context = context.map(|context| format!(" of {context} tokens")).unwrap_or_default();
         Err(too_large(format!("Ollama cut the prompt to fit its context{context}")))
+    }
+
+    /// A cut leaves a full context, or in newer versions a little over half of one. A whole prompt of just that size
+    /// is refused too, which a larger context cures.
+    fn was_cut(&self, read: u64, context: u64) -> bool {
+        let left_half = (1..=SLACK).contains(&read.saturating_sub(context / 2)) && self.bytes >= context;
+        read >= context - 1 || left_half || (read >= context / 2 && read < self.least_tokens)
     }
 
     /// The context of the loaded model. It is asked for each time, as the server may be restarted with another.

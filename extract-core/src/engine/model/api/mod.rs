@@ -36,15 +36,14 @@ pub(super) enum Unusable {
 }
 
 impl Api {
-    pub(super) fn request(self, request: &Request, options: &Options) -> Result<Json, ModelError> {
-        let schema = Json::parse(request.schema().as_str())
-            .map_err(|error| ModelError::new(ErrorKind::SchemaRefused).with_detail(error))?;
-        Ok(match self {
+    pub(super) fn request(self, request: &Request, options: &Options) -> Json {
+        let schema = crate::schema::__private::json(request.schema()).clone();
+        match self {
             Api::Responses => responses::request(request, schema, options),
             Api::Chat => chat::request(request, schema, options),
             Api::Messages => messages::request(request, schema, options),
             Api::Gemini => gemini::request(request, schema, options),
-        })
+        }
     }
 
     pub(super) fn text(self, answer: &Json, options: &Options) -> Result<String, Unusable> {
