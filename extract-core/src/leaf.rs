@@ -1,7 +1,13 @@
 //! The scalars of a value, each with its path: what grounding looks for in a source.
 
+use jiff::civil::Date;
+
+use crate::extract::Extract;
+use crate::json::escape_segment;
 use crate::number::Number;
 use crate::shape::{Field, Spelling};
+use crate::spelled::Spelled;
+use crate::write::{Token, Tokens};
 
 /// A scalar of a document that is not null. It is document data, so it has no `Debug`.
 #[derive(Clone)]
@@ -26,9 +32,76 @@ pub enum Scalar {
     /// A `String`, or a `from_str` field as it displays.
     Text(String),
     /// A date.
-    Date(jiff::civil::Date),
+    Date(Date),
     /// Another fixed spelling, in its wire form.
     Spelled(Spelling, String),
     /// The wire name of a unit variant.
     Variant(&'static str),
+}
+
+/// The leaves of a document, in wire order.
+pub fn leaves<T: Extract>(value: &T) -> Vec<Leaf> {
+    leaves_under(String::new(), None, &|sink| value.__write(sink))
+}
+
+/// An object or a list that is open.
+struct Frame {
+    /// The length of its own pointer.
+    path_len: usize,
+    /// The next index, in a list.
+    index: Option<usize>,
+    field: Option<&'static Field>,
+    grounded: bool,
+}
+
+/// The leaves of the value of `field`, which stands at `path`.
+pub(crate) fn leaves_under(mut path: String, mut field: Option<&'static Field>, tokens: &Tokens<'_>) -> Vec<Leaf> {
+    let (mut leaves, mut frames, mut grounded) = (Vec::new(), Vec::<Frame>::new(), false);
+    tokens(&mut |token| {
+        let step = match (token, frames.last_mut()) {
+            (Token::Inner(inner), _) => return grounded |= inner.grounded,
+            (Token::CloseObject | Token::CloseList, _) => {
+                frames.pop();
+                return grounded = frames.last().is_some_and(|frame| frame.grounded);
+            }
+            (Token::Field(own), Some(frame)) => {
+                (field, grounded) = (Some(own), own.grounded);
+                Some((frame.path_len, escape_segment(own.name)))
+            }
+            (Token::Key(key), Some(frame)) => {
+                (field, grounded) = (frame.field, false);
+                Some((frame.path_len, escape_segment(key)))
+            }
+            (_, Some(Frame { path_len, index: Some(index), field: own, .. })) => {
+                (field, *index) = (*own, *index + 1);
+                Some((*path_len, (*index - 1).to_string()))
+            }
+            _ => None,
+        };
+        if let Some((path_len, segment)) = step {
+            path.truncate(path_len);
+            path.extend(["/", &segment]);
+        }
+        if let Token::OpenObject | Token::OpenList = token {
+            let index = matches!(token, Token::OpenList).then_some(0);
+            frames.push(Frame { path_len: path.len(), index, field, grounded });
+        } else if let (Some(value), Some(field)) = (scalar(token), field) {
+            leaves.push(Leaf { path: path.clone(), field, grounded, value });
+        }
+    });
+    leaves
+}
+
+fn scalar(token: Token<'_>) -> Option<Scalar> {
+    Some(match token {
+        Token::Bool(value) => Scalar::Bool(value),
+        Token::Number(number) => Scalar::Number(number),
+        Token::Text(text) => Scalar::Text(text.to_owned()),
+        Token::Spelled(spelling, text) => match <Date as Spelled>::parse(text) {
+            Some(date) => Scalar::Date(date),
+            None => Scalar::Spelled(spelling, text.to_owned()),
+        },
+        Token::Variant(name) => Scalar::Variant(name),
+        _ => return None,
+    })
 }

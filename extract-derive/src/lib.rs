@@ -1,5 +1,61 @@
-//! The derive macro of `extract-core`.
+//! The derive macro of `extract-core`. Depend on that crate, which exports it.
+//!
+//! It works in three stages. `ast` reads the declaration into a small model, `valid` refuses bad combinations, and
+//! `expand` writes tokens and cannot fail. The output is a constant shape and thin calls into `extract-core`.
 
+mod ast;
+mod attr;
+mod case;
+mod crate_path;
+mod errors;
+mod expand;
 mod limits;
+mod literal;
 mod lock;
 mod pattern;
+mod rule;
+mod valid;
+
+use proc_macro::TokenStream;
+
+/// Lets a struct, a newtype or an enum stand in a document. With `document`, it is the root of one.
+///
+/// Doc comments are the descriptions that the model sees. Wire names come from serde's own attributes, whether or not
+/// the type derives serde: `rename`, `rename_all`, `rename_all_fields`, `tag`, `content`, `untagged`, `transparent`,
+/// `flatten` and `skip`.
+///
+/// | On | In `#[extract(...)]` | Meaning |
+/// |---|---|---|
+/// | root | `document = "name"` | implements `Document`, and registers it |
+/// | root | `version = N`, `max_bytes = N` | the contract's version (1), and the input limit (8 MiB) |
+/// | root | `prompt = EXPR` | the type's instructions: any constant `&str` |
+/// | root | `providers(openai, anthropic, gemini, llama_cpp, basic)` | whose limits the build checks (`openai`) |
+/// | root | `locked` | the build fails when `schemas/` is stale |
+/// | type | `rule(NAME: EXPRESSION)`, `rule(NAME, with = FUNCTION)` | a rule that blocks; `warn` for one that advises |
+/// | type | `context = TYPE` | trusted state that its function rules receive |
+/// | type | `crate = PATH` | where `extract_core` is, if another crate re-exports it |
+/// | field, newtype | `range = 0..=100`, `above = 0` | bounds of a number or a date |
+/// | field, newtype | `len = 1..=64` | code points of a string, items of a list |
+/// | field, newtype | `pattern = "..."`, `format = "email"` | the spelling of a string |
+/// | field, newtype | `scale = 2`, `multiple_of = 5`, `unique`, `one_of("USD", "EUR")` | most decimals, step, distinct items, a closed set |
+/// | field, newtype | `each(...)`, `local(...)` | constraints for a list's items; constraints kept from the model |
+/// | field | `needed` | null or blank blocks with `not_found` |
+/// | field | `grounded` | blocks with `not_in_source` when the source does not print the value |
+/// | field | `since = N` | may be absent from data older than version N |
+/// | field | `from_str` | any `FromStr + Display` type, as a string |
+/// | field | `recursive` | closes a cycle of types |
+#[proc_macro_derive(Extract, attributes(extract, serde))]
+pub fn derive_extract(input: TokenStream) -> TokenStream {
+    let input = syn::parse_macro_input!(input as syn::DeriveInput);
+    let mut errors = errors::Errors::default();
+    let item = ast::Item::read(&input, &mut errors);
+    // What was misread would only give further errors.
+    if errors.is_empty() {
+        valid::check(&item, &mut errors);
+    }
+    match errors.into_error() {
+        None => expand::derive(&item),
+        Some(error) => expand::fallback(&item, &error),
+    }
+    .into()
+}

@@ -13,6 +13,8 @@ pub struct Constraint {
     pub depth: u8,
     /// Inside `local(...)`: in the full schema, and kept from the model.
     pub local: bool,
+    /// For a date bound, `year * 10000 + month * 100 + day`, since constant code cannot read a `Date`; otherwise 0.
+    pub day: i32,
 }
 
 /// What a constraint demands. A `range` is up to two of these, one for each end.

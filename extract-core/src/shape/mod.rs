@@ -217,6 +217,23 @@ impl Shape {
             _ => None,
         }
     }
+
+    /// The variants, if this is an enum.
+    #[inline]
+    pub const fn variants(&self) -> &'static [Variant] {
+        if let Shape::Named(Named { body: Body::Enum(_, variants), .. }) = self { variants } else { &[] }
+    }
+
+    /// The fields that this derived type declares itself; for an enum, those of the variant at that index.
+    #[inline]
+    pub const fn own_fields(&self, variant: usize) -> &'static [Field] {
+        match self {
+            Shape::Named(Named { body: Body::Struct(fields), .. }) => fields,
+            Shape::Named(Named { body: Body::Newtype(field), .. }) => std::slice::from_ref(field),
+            _ if variant < self.variants().len() => self.variants()[variant].data.fields(),
+            _ => &[],
+        }
+    }
 }
 
 impl Data {

@@ -1,0 +1,163 @@
+//! Gates 1 and 2: one pass from bytes to the typed value.
+//!
+//! The type drives the pass, and pulls each value from the text. A valid reply builds no path: a fault is noted where
+//! it is found, and each enclosing value puts its segment in front on the way out. After any fault, [`syntax`] reads the
+//! text once more, so that what is no JSON gets a gate 1 finding alone.
+
+mod checks;
+mod list;
+mod object;
+mod scalar;
+mod scan;
+mod syntax;
+mod variant;
+
+use std::fmt;
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+pub use checks::Checks;
+pub use object::Members;
+
+use crate::json::{escape_segment, without_bom};
+use crate::report::{Collector, Finding, Report, Severity};
+
+/// How deep objects and lists may nest.
+pub(crate) const MAX_DEPTH: usize = 64;
+
+/// The limits of one reading.
+#[derive(Clone, Copy)]
+pub(crate) struct Reading {
+    pub(crate) max_bytes: usize,
+    /// The earlier version that the text was written under, if it was.
+    pub(crate) version: Option<u32>,
+    /// How many findings are listed.
+    pub(crate) cap: usize,
+}
+
+/// Runs gates 1 and 2 on `bytes`.
+#[inline]
+pub(crate) fn read<T>(
+    bytes: &[u8],
+    reading: Reading,
+    read_value: impl FnOnce(&mut Reader<'_>, &Checks<'_>) -> Option<T>,
+) -> Result<T, Report> {
+    let text = syntax::decode(without_bom(bytes), reading.max_bytes)?;
+    let mut reader = Reader::new(text, reading);
+    match read_value(&mut reader, &Checks::NONE) {
+        Some(value) if reader.is_finished() => Ok(value),
+        _ => Err(reader.into_report()),
+    }
+}
+
+/// A position in a reply, and the faults so far.
+pub struct Reader<'j> {
+    text: &'j str,
+    position: usize,
+    depth: usize,
+    /// The text is no JSON, or is nested too deeply. The position is then at the end, so every loop stops.
+    broken: bool,
+    /// An untagged variant is being tried, so a fault is no finding.
+    trying: bool,
+    version: Option<u32>,
+    found: Collector,
+    /// The members of each open object whose keys came out of order, innermost last.
+    members: SmallVec<[object::Member<'j>; 24]>,
+}
+
+impl<'j> Reader<'j> {
+    #[inline]
+    fn new(text: &'j str, reading: Reading) -> Reader<'j> {
+        let (version, found, members) = (reading.version, Collector::new(reading.cap), SmallVec::new());
+        Reader { text, position: 0, depth: 0, broken: false, trying: false, version, found, members }
+    }
+
+    fn is_finished(&mut self) -> bool {
+        self.peek();
+        !self.broken && self.position == self.text.len()
+    }
+
+    #[cold]
+    fn into_report(self) -> Report {
+        match syntax::check(self.text) {
+            Err(report) => report,
+            // A rejection must always carry a reason.
+            Ok(()) if self.broken || self.found.errors.is_empty() => syntax::unreadable(),
+            Ok(()) => self.found.finish(),
+        }
+    }
+
+    /// Notes a gate 2 fault in the value that was just consumed.
+    #[cold]
+    pub(crate) fn fault<T>(&mut self, code: &'static str, message: fmt::Arguments<'_>) -> Option<T> {
+        self.note(code, None, message);
+        None
+    }
+
+    fn note(&mut self, code: &'static str, span: Option<Range<usize>>, message: fmt::Arguments<'_>) {
+        if !self.trying && !self.broken {
+            self.found.add(Severity::Error, || Finding { span, ..Finding::new(2, code, String::new(), message.to_string()) });
+        }
+    }
+
+    /// Marks where the faults of the next value will start.
+    #[inline]
+    fn mark(&self) -> usize {
+        self.found.errors.len()
+    }
+
+    /// Puts a key or an index in front of the path of each fault since `mark`.
+    #[cold]
+    fn locate(&mut self, mark: usize, segment: &dyn fmt::Display) {
+        for finding in self.found.errors.iter_mut().skip(mark) {
+            finding.path = format!("/{}{}", escape_segment(&segment.to_string()), finding.path);
+        }
+    }
+
+    #[cold]
+    fn give_up<T>(&mut self) -> Option<T> {
+        (self.broken, self.position) = (true, self.text.len());
+        None
+    }
+
+    /// Consumes a value of the wrong kind.
+    #[cold]
+    fn mismatch<T>(&mut self, expected: &str) -> Option<T> {
+        let found = match self.peek() {
+            b'n' => "null",
+            b't' | b'f' => "a boolean",
+            b'"' => "a string",
+            b'[' => "a list",
+            b'{' => "an object",
+            _ => "a number",
+        };
+        self.skip()?;
+        self.fault("type", format_args!("expected {expected}, found {found}"))
+    }
+
+    /// Steps into the object or list that starts here.
+    #[inline]
+    fn enter(&mut self) -> Option<()> {
+        if self.depth == MAX_DEPTH {
+            return self.give_up();
+        }
+        self.depth += 1;
+        self.position += 1;
+        Some(())
+    }
+}
+
+/// Displays the first few of a closed set of values.
+struct OneOf<I>(I);
+
+impl<I: Iterator<Item: fmt::Display> + Clone> fmt::Display for OneOf<I> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const SHOWN: usize = 12;
+        let count = self.0.clone().count();
+        for (index, value) in self.0.clone().take(SHOWN).enumerate() {
+            write!(f, "{}{value}", if index > 0 { ", " } else if count > 1 { "one of " } else { "" })?;
+        }
+        if count > SHOWN { write!(f, " and {} more", count - SHOWN) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,196 @@
+//! The rule language's literals, operators and functions, in three-valued logic.
+
+use std::borrow::Cow;
+use std::cmp::Ordering;
+use std::marker::PhantomData;
+
+use jiff::Span;
+use jiff::civil::Date;
+
+pub use super::lists::{all, any, count, pairs, sum, unique};
+use super::operand::{Ordered, Value};
+use super::{Civil, Gap, Known, Num, Text};
+use crate::spelled::Spelled;
+
+/// Two operands, or the gap that counts for more.
+#[inline(always)]
+pub fn both<A, B>(left: Known<A>, right: Known<B>) -> Known<(A, B)> {
+    match (left, right) {
+        (Ok(left), Ok(right)) => Ok((left, right)),
+        (Err(left), Err(right)) => Err(left.max(right)),
+        (Err(gap), _) | (_, Err(gap)) => Err(gap),
+    }
+}
+
+/// A string literal.
+#[inline]
+pub fn text(literal: &str) -> Known<Text<'_>> {
+    Ok(Text(Cow::Borrowed(literal)))
+}
+
+/// What a literal such as `"2026-04-13"` may stand for.
+#[diagnostic::on_unimplemented(message = "a rule cannot use a date or a string here", label = "the wrong kind of value")]
+pub trait DateLiteral: Sized {
+    /// The value of a literal that the derive has found to be a date.
+    fn date(literal: &'static str) -> Known<Self>;
+}
+
+#[diagnostic::do_not_recommend]
+impl DateLiteral for Text<'_> {
+    fn date(literal: &'static str) -> Known<Self> {
+        text(literal)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl DateLiteral for Civil<Date> {
+    fn date(literal: &'static str) -> Known<Self> {
+        <Date as Spelled>::parse(literal).map(Civil).ok_or(Gap::Arithmetic)
+    }
+}
+
+/// `+`.
+#[inline]
+pub fn add(left: Known<Num>, right: Known<Num>) -> Known<Num> {
+    both(left, right).and_then(|(left, right)| left.plus(right))
+}
+
+/// `-`.
+#[inline]
+pub fn subtract(left: Known<Num>, right: Known<Num>) -> Known<Num> {
+    add(left, negate(right))
+}
+
+/// `*`.
+#[inline]
+pub fn multiply(left: Known<Num>, right: Known<Num>) -> Known<Num> {
+    both(left, right).and_then(|(left, right)| left.times(right))
+}
+
+/// `/`.
+pub fn divide(left: Known<Num>, right: Known<Num>) -> Known<Num> {
+    both(left, right).and_then(|(left, right)| left.over(right))
+}
+
+/// Unary `-`.
+#[inline]
+pub fn negate(value: Known<Num>) -> Known<Num> {
+    value.map(Num::negated)
+}
+
+/// `==`.
+#[inline]
+pub fn equal<V: Value>(left: Known<V>, right: Known<V>) -> Known<bool> {
+    both(left, right).map(|(left, right)| left.same(&right))
+}
+
+/// `==` under `within`.
+#[inline]
+pub fn near<V: Value>(left: Known<V>, right: Known<V>, tolerance: Known<Num>) -> Known<bool> {
+    both(both(left, right), tolerance).map(|((left, right), tolerance)| left.near(&right, tolerance))
+}
+
+/// `<`, `<=`, `>` or `>=`, as `wanted` says.
+#[inline]
+pub fn order<V: Ordered>(left: Known<V>, right: Known<V>, wanted: fn(Ordering) -> bool) -> Known<bool> {
+    both(left, right).map(|(left, right)| left.order(&right).is_some_and(wanted))
+}
+
+/// `!`.
+#[inline]
+pub fn not(value: Known<bool>) -> Known<bool> {
+    value.map(|value| !value)
+}
+
+/// `&&`. A false side decides it, even beside a null.
+#[inline]
+pub fn and(left: Known<bool>, right: impl FnOnce() -> Known<bool>) -> Known<bool> {
+    match left {
+        Ok(true) => right(),
+        Err(Gap::Unknown) => right().and_then(|right| if right { left } else { Ok(false) }),
+        Ok(false) | Err(Gap::Arithmetic) => left,
+    }
+}
+
+/// `||`. A true side decides it, even beside a null.
+#[inline]
+pub fn either(left: Known<bool>, right: impl FnOnce() -> Known<bool>) -> Known<bool> {
+    not(and(not(left), || not(right())))
+}
+
+/// `if`.
+#[inline]
+pub fn choose<V>(condition: Known<bool>, then: impl FnOnce() -> Known<V>, otherwise: impl FnOnce() -> Known<V>) -> Known<V> {
+    if condition? { then() } else { otherwise() }
+}
+
+/// `or(e, default)`.
+#[inline]
+pub fn or<V>(value: Known<V>, default: Known<V>) -> Known<V> {
+    if matches!(value, Err(Gap::Unknown)) { default } else { value }
+}
+
+/// `present(e)`.
+#[inline]
+pub fn present<V>(value: Known<V>) -> Known<bool> {
+    or(value.map(|_| true), Ok(false))
+}
+
+/// `abs(e)`.
+#[inline]
+pub fn abs(value: Known<Num>) -> Known<Num> {
+    value.map(Num::abs)
+}
+
+/// `round(e, places)`.
+pub fn round(value: Known<Num>, places: Known<Num>) -> Known<Num> {
+    let (value, places) = both(value, places)?;
+    Ok(value.round(u32::try_from(places.whole()?).map_err(|_| Gap::Arithmetic)?))
+}
+
+/// `days(from, to)`.
+pub fn days(from: Known<Civil<Date>>, to: Known<Civil<Date>>) -> Known<Num> {
+    let (from, to) = both(from, to)?;
+    Num::exact((from.0.duration_until(to.0).as_hours() / 24).into(), 0)
+}
+
+/// `add_months(date, n)`. A day that the month lacks becomes its last.
+pub fn add_months(date: Known<Civil<Date>>, months: Known<Num>) -> Known<Civil<Date>> {
+    let (date, months) = both(date, months)?;
+    let span = i64::try_from(months.whole()?).ok().and_then(|months| Span::new().try_months(months).ok());
+    span.and_then(|span| date.0.checked_add(span).ok()).map(Civil).ok_or(Gap::Arithmetic)
+}
+
+/// The function of `rule(NAME, with = FUNCTION)`. The compiler infers `Signature`.
+#[diagnostic::on_unimplemented(
+    message = "this is no function that a rule can call",
+    label = "expected `fn(&{T}) -> bool`",
+    note = "it may return `Option<bool>`, where `None` is unknown",
+    note = "on a type with `#[extract(context = C)]`, it may be `fn(&{T}, &C) -> bool`"
+)]
+pub trait Function<T, C: ?Sized, Signature> {
+    /// Calls it.
+    fn run(self, value: &T, context: &C) -> Known<bool>;
+}
+
+/// A function that takes the value alone.
+pub struct Alone<R>(PhantomData<R>);
+
+/// A function that takes the context too.
+pub struct WithContext<R>(PhantomData<R>);
+
+#[diagnostic::do_not_recommend]
+impl<T, C: ?Sized, R: Into<Option<bool>>, F: FnOnce(&T) -> R> Function<T, C, Alone<R>> for F {
+    #[inline]
+    fn run(self, value: &T, _: &C) -> Known<bool> {
+        self(value).into().ok_or(Gap::Unknown)
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T, C: ?Sized, R: Into<Option<bool>>, F: FnOnce(&T, &C) -> R> Function<T, C, WithContext<R>> for F {
+    #[inline]
+    fn run(self, value: &T, context: &C) -> Known<bool> {
+        self(value, context).into().ok_or(Gap::Unknown)
+    }
+}

@@ -1,0 +1,245 @@
+//! Gate 3: running a value's rules, and turning their results into findings.
+//!
+//! The derive compiles an expression to calls of [`functions`]. Each part has the type [`Known`], so the compiler
+//! type-checks it, and a null or an overflow travels to the top.
+
+pub mod functions;
+mod lists;
+mod num;
+mod operand;
+mod path;
+mod trace;
+
+pub use num::Num;
+pub use operand::{Civil, Operand, Text};
+pub use path::Path;
+pub use trace::Trace;
+
+use crate::ground::{Printed, Source};
+use crate::leaf::leaves_under;
+use crate::report::{Collector, Finding, Report, Severity, Skipped};
+use crate::shape::{Body, Field, Named, Rule, Shape};
+use crate::write::Tokens;
+use operand::Value;
+
+/// A value of the rule language, or why there is none.
+pub type Known<T> = Result<T, Gap>;
+
+/// Why an expression has no value. Where both meet, the later one wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Gap {
+    /// An operand is null.
+    Unknown,
+    /// An overflow, a zero divisor or a lost digit.
+    Arithmetic,
+}
+
+/// What `grounded` fields are held against.
+#[derive(Clone, Copy, Default)]
+pub enum Grounding<'s> {
+    /// There is no source, so they block.
+    #[default]
+    Required,
+    /// The caller has said that there is no source.
+    Skipped,
+    /// The document's text.
+    Source(&'s Source),
+}
+
+/// One run of gate 3.
+pub struct Run<'s> {
+    found: Collector,
+    grounding: Grounding<'s>,
+}
+
+/// A rule, and the value that it runs on.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    /// The shape of the type that declares it.
+    pub shape: &'static Shape,
+    /// Its place among that type's rules.
+    pub rule: usize,
+    /// Where the value is.
+    pub path: &'a Path<'a>,
+}
+
+/// An item of the list that these Rust names lead to.
+type Item = (&'static [&'static str], usize);
+
+impl<'s> Run<'s> {
+    #[inline]
+    pub(crate) fn new(grounding: Grounding<'s>, cap: usize) -> Run<'s> {
+        Run { found: Collector::new(cap), grounding }
+    }
+
+    #[inline]
+    pub(crate) fn finish(self) -> Report {
+        self.found.finish()
+    }
+
+    /// Runs an expression.
+    #[inline]
+    pub fn rule(&mut self, site: Site<'_>, holds: impl Fn(&Trace) -> Known<bool>) {
+        self.judge(site, None, holds);
+    }
+
+    /// Takes the result of a function rule.
+    #[inline]
+    pub fn function(&mut self, site: Site<'_>, result: Known<bool>) {
+        self.judge(site, None, |_| result);
+    }
+
+    /// Runs a rule that is one `all`. `names` lead to the list.
+    #[inline]
+    pub fn all<'v, T>(
+        &mut self,
+        site: Site<'_>,
+        names: &'static [&'static str],
+        list: Known<&'v [T]>,
+        holds: impl Fn(&Trace, &'v T) -> Known<bool>,
+    ) {
+        for (index, item) in self.items(site, list).iter().enumerate() {
+            self.judge(site, Some((names, index)), |trace| holds(trace, item));
+        }
+    }
+
+    /// Runs a rule that is one `pairs`.
+    #[inline]
+    pub fn pairs<'v, T>(
+        &mut self,
+        site: Site<'_>,
+        names: &'static [&'static str],
+        list: Known<&'v [T]>,
+        holds: impl Fn(&Trace, &'v T, &'v T) -> Known<bool>,
+    ) {
+        for (index, [earlier, later]) in self.items(site, list).array_windows().enumerate() {
+            self.judge(site, Some((names, index + 1)), |trace| holds(trace, earlier, later));
+        }
+    }
+
+    /// Runs a rule that is one `unique`.
+    pub fn unique<'v, T, V: Value>(
+        &mut self,
+        site: Site<'_>,
+        names: &'static [&'static str],
+        list: Known<&'v [T]>,
+        key: impl Fn(&Trace, &'v T) -> Known<V>,
+    ) {
+        let mut seen = lists::Seen::default();
+        for (index, item) in self.items(site, list).iter().enumerate() {
+            let is_new = key(&Trace::off(), item).map(|key| seen.insert(key));
+            if is_new != Ok(true) {
+                self.report(site, Some((names, index)), is_new, &|trace| drop(key(trace, item)));
+            }
+        }
+    }
+
+    /// The items of a rule's list. If the list is null, the rule as a whole is unknown.
+    #[inline]
+    fn items<'v, T>(&mut self, site: Site<'_>, list: Known<&'v [T]>) -> &'v [T] {
+        self.judge(site, None, |_| list.map(|_| true));
+        list.unwrap_or_default()
+    }
+
+    #[inline]
+    fn judge(&mut self, site: Site<'_>, item: Option<Item>, holds: impl Fn(&Trace) -> Known<bool>) {
+        let result = holds(&Trace::off());
+        if result != Ok(true) {
+            self.report(site, item, result, &|trace| _ = holds(trace));
+        }
+    }
+
+    /// Notes a rule that did not hold. `replay` runs it once more, to learn the values that it compared.
+    #[cold]
+    fn report(&mut self, site: Site<'_>, item: Option<Item>, result: Known<bool>, replay: &dyn Fn(&Trace)) {
+        let Shape::Named(named) = site.shape else { return };
+        let Some(rule) = named.rules.get(site.rule) else { return };
+        let path = || match item {
+            Some((names, index)) => format!("{}/{index}", site.path.pointer_to(site.shape, names)),
+            None => site.path.pointer_to(site.shape, rule.at),
+        };
+        if result == Err(Gap::Unknown) && (rule.advisory || rule.if_known) {
+            return self.found.skipped.push(Skipped { path: path(), code: rule.name });
+        }
+        self.found.add(if rule.advisory { Severity::Warning } else { Severity::Error }, || {
+            let (code, message) = describe(rule, result);
+            let mut scope: Vec<String> = rule.reads.iter().map(|ident| site.path.pointer_to(site.shape, &[ident])).collect();
+            if scope.is_empty() {
+                scope.push(site.path.pointer());
+            }
+            Finding { rule: Some(rule.name), scope, compared: Trace::record(replay), ..Finding::new(3, code, path(), message) }
+        });
+    }
+
+    /// Checks a `needed` field.
+    #[inline]
+    pub fn needed(&mut self, path: &Path<'_>, is_blank: bool) {
+        if is_blank {
+            let message = "expected a value; this field is needed, and is null or blank";
+            self.found.add(Severity::Error, || Finding::new(3, "not_found", path.pointer(), message));
+        }
+    }
+
+    /// Checks a `grounded` field.
+    pub fn grounded(&mut self, path: &Path<'_>, field: &'static Field, tokens: &Tokens<'_>) {
+        if grounds_itself(field.shape) {
+            return;
+        }
+        for leaf in leaves_under(path.pointer(), Some(field), tokens) {
+            let printed = match self.grounding {
+                Grounding::Skipped => {
+                    self.found.skipped.push(Skipped { path: leaf.path, code: "not_in_source" });
+                    continue;
+                }
+                Grounding::Required => None,
+                Grounding::Source(source) => Some(source.prints(&leaf.value)),
+            };
+            let (severity, code, message) = match printed {
+                Some(Printed::Yes) => continue,
+                Some(Printed::No) => (Severity::Error, "not_in_source", "expected a value that the source prints"),
+                Some(Printed::Ambiguous) => (
+                    Severity::Warning,
+                    "ambiguous",
+                    "the source prints this value under one of two readings; state its order of dates or its decimal mark",
+                ),
+                Some(Printed::Unknown) => (Severity::Error, "unchecked", "expected a source with text to look this value up in"),
+                None => (
+                    Severity::Error,
+                    "unchecked",
+                    "expected a source to look this value up in; give one with `source`, or say `without_source`",
+                ),
+            };
+            self.found.add(severity, || Finding::new(3, code, leaf.path, message));
+        }
+    }
+
+    /// Notes that the rules cannot run, because their trusted state is missing.
+    pub(crate) fn without_context(&mut self) {
+        let message = "expected the context that this document's rules need";
+        self.found.add(Severity::Error, || Finding::new(3, "unchecked", String::new(), message));
+    }
+}
+
+fn describe(rule: &Rule, result: Known<bool>) -> (&'static str, String) {
+    let function = rule.text.strip_prefix("with = ");
+    let name = rule.name;
+    match (result, rule.message, function) {
+        (Ok(_), Some(message), _) => (name, message.to_owned()),
+        (Ok(_), None, Some(function)) => (name, format!("expected `{function}` to hold")),
+        (Ok(_), None, None) => (name, format!("expected {}", rule.text.replace(", within = ", ", within "))),
+        (Err(Gap::Unknown), _, Some(function)) => ("unchecked", format!("cannot check `{name}`: `{function}` gave no answer")),
+        (Err(Gap::Unknown), _, None) => ("unchecked", format!("cannot check `{name}`: expected a value where it reads a null")),
+        (Err(Gap::Arithmetic), ..) => {
+            ("arithmetic", format!("cannot check `{name}`: its arithmetic overflows, divides by zero or would lose a digit"))
+        }
+    }
+}
+
+/// Whether a newtype inside `shape` is `grounded` too, and so gives the findings itself.
+fn grounds_itself(shape: &Shape) -> bool {
+    match shape {
+        Shape::Nullable(inner) | Shape::List(inner) => grounds_itself(inner),
+        Shape::Named(Named { body: Body::Newtype(field), .. }) => field.grounded || grounds_itself(field.shape),
+        _ => false,
+    }
+}

@@ -1,0 +1,60 @@
+//! `rename_all`, with the very results that serde gives.
+
+use syn::LitStr;
+
+use crate::errors::{refuse, suggestion};
+
+const NAMES: [&str; 8] = [
+    "lowercase",
+    "UPPERCASE",
+    "PascalCase",
+    "camelCase",
+    "snake_case",
+    "SCREAMING_SNAKE_CASE",
+    "kebab-case",
+    "SCREAMING-KEBAB-CASE",
+];
+
+/// One of serde's conventions.
+#[derive(Clone, Copy)]
+pub(crate) struct Case(&'static str);
+
+impl Case {
+    pub(crate) fn read(name: &LitStr) -> syn::Result<Case> {
+        match NAMES.into_iter().find(|known| *known == name.value()) {
+            Some(known) => Ok(Case(known)),
+            None => refuse(name, format!("unknown convention; {}", suggestion(&name.value(), &NAMES))),
+        }
+    }
+
+    /// Renames a field, which Rust writes in snake case.
+    pub(crate) fn field(self, ident: &str) -> String {
+        let pascal = || ident.split('_').map(|word| with_first(word, char::to_ascii_uppercase)).collect::<String>();
+        match self.0 {
+            "lowercase" | "snake_case" => ident.to_owned(),
+            "PascalCase" => pascal(),
+            "camelCase" => with_first(&pascal(), char::to_ascii_lowercase),
+            "kebab-case" => ident.replace('_', "-"),
+            "SCREAMING-KEBAB-CASE" => ident.to_ascii_uppercase().replace('_', "-"),
+            _ => ident.to_ascii_uppercase(),
+        }
+    }
+
+    /// Renames a variant, which Rust writes in Pascal case.
+    pub(crate) fn variant(self, ident: &str) -> String {
+        match self.0 {
+            "PascalCase" => ident.to_owned(),
+            "lowercase" => ident.to_ascii_lowercase(),
+            "UPPERCASE" => ident.to_ascii_uppercase(),
+            "camelCase" => with_first(ident, char::to_ascii_lowercase),
+            _ => {
+                let letters = ident.char_indices().map(|(at, c)| [(at > 0 && c.is_uppercase()).then_some('_'), Some(c.to_ascii_lowercase())]);
+                self.field(&letters.flatten().flatten().collect::<String>())
+            }
+        }
+    }
+}
+
+fn with_first(word: &str, change: fn(&char) -> char) -> String {
+    word.chars().take(1).map(|first| change(&first)).chain(word.chars().skip(1)).collect()
+}

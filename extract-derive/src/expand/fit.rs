@@ -1,0 +1,43 @@
+//! The calls that hold a declaration against its types while compiling, each on the tokens that it is about.
+
+use proc_macro2::{Span, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::spanned::Spanned as _;
+
+use super::{at, is_merged};
+use crate::ast::Item;
+
+/// Statements over `__shape`, the type's shape.
+pub(super) fn checks(item: &Item<'_>) -> TokenStream {
+    let mut checks = TokenStream::new();
+    for (variant, fields) in item.groups().into_iter().enumerate() {
+        checks.extend(quote!(let __fields = __shape.own_fields(#variant);));
+        for (index, field) in fields.wire.iter().enumerate() {
+            let own = quote!(&__fields[#index]);
+            checks.extend(call(field.ty.span(), "field", &own));
+            if is_merged(item, field) {
+                let span = field.attrs.serde.flatten.unwrap_or_else(|| field.ty.span());
+                checks.extend(call(span, "merged", &quote!(__shape, #variant, #index)));
+            }
+            for key in ["needed", "grounded", "since"] {
+                checks.extend(field.attrs.span(key).map(|span| call(span, key, &own)));
+            }
+            for (place, constraint) in field.attrs.constraints.iter().enumerate() {
+                checks.extend(call(constraint.key.span(), "constraint", &quote!(#own, #place)));
+            }
+        }
+    }
+    for rule in &item.attrs.rules {
+        if let [_, .., last] = &rule.at[..] {
+            let idents = super::rules::idents(item, &rule.at);
+            checks.extend(call(last.span(), "at", &quote!(__shape, &[#(#idents),*])));
+        }
+    }
+    checks.extend(item.attrs.span("document").map(|span| call(span, "cycles", &quote!(__shape))));
+    checks
+}
+
+fn call(span: Span, function: &str, arguments: &TokenStream) -> TokenStream {
+    let function = proc_macro2::Ident::new(function, at(span));
+    quote_spanned!(at(span)=> __x::fit::#function(#arguments);)
+}

@@ -1,0 +1,67 @@
+//! What a root has besides: `Document`, its entry in the registry, and the checks of its providers and its lock.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::quote;
+use syn::ext::IdentExt as _;
+
+use crate::ast::Item;
+use crate::attr::PROVIDERS;
+
+const DEFAULT_MAX_BYTES: usize = 8 << 20;
+
+pub(super) fn items(item: &Item<'_>) -> Option<TokenStream> {
+    let (attrs, ident) = (&item.attrs, &item.input.ident);
+    let name = attrs.document.as_ref()?;
+    // In a fixed order, so that the order in the attribute changes no exported file.
+    let providers: Vec<(&str, TokenStream, Span)> = PROVIDERS
+        .into_iter()
+        .filter_map(|(key, variant)| {
+            let span = match &attrs.providers {
+                Some(listed) => listed.iter().find(|provider| *provider == key)?.span(),
+                None => attrs.span("document").filter(|_| key == "openai")?,
+            };
+            let variant = Ident::new(variant, Span::call_site());
+            Some((key, quote!(__x::Dialect::#variant), span))
+        })
+        .collect();
+    let (root, private) = (quote!(<#ident as __x::Document>::__ROOT), quote!(__x));
+    let limits = providers.iter().map(|(_, dialect, span)| crate::limits::check(&root, dialect, *span, &private));
+    let keys: Vec<&str> = providers.iter().map(|(key, ..)| *key).collect();
+    let lock = attrs.span("locked").map(|span| crate::lock::check(&root, &name.value(), &keys, span, &private));
+
+    let (version, locked, context) = (attrs.version.unwrap_or(1), lock.is_some(), context_items(item));
+    let prompt = attrs.prompt.as_ref().map_or_else(|| quote!(""), |prompt| quote!(#prompt));
+    let max_bytes = attrs.max_bytes.as_ref().map_or_else(|| quote!(#DEFAULT_MAX_BYTES), |most| quote!(#most));
+    let (dialects, rust_name) = (providers.iter().map(|(_, dialect, _)| dialect), ident.unraw().to_string());
+    let package = std::env::var("CARGO_PKG_NAME").unwrap_or_default();
+    Some(quote! {
+        #[automatically_derived]
+        impl __x::Document for #ident {
+            const __ROOT: &'static __x::Root = &__x::Root {
+                name: #name,
+                version: #version,
+                prompt: #prompt,
+                providers: &[#(#dialects),*],
+                locked: #locked,
+                max_bytes: #max_bytes,
+                shape: <Self as __x::Extract>::__SHAPE,
+                package: #package,
+                rust_path: ::core::concat!(::core::module_path!(), "::", #rust_name),
+            };
+            #context
+        }
+        __x::inventory::submit!(__x::Registered(<#ident as __x::Document>::__ANY));
+        __x::schema::json_schema_impl!(#ident);
+        #(#limits)*
+        #lock
+    })
+}
+
+pub(super) fn context_items(item: &Item<'_>) -> TokenStream {
+    let context = item.attrs.context.as_ref().map_or_else(|| quote!(()), |context| quote!(#context));
+    quote! {
+        type Context = #context;
+        #[inline]
+        fn __lend(__context: &Self::Context) -> &<Self::__Context as __x::Need>::State { __context }
+    }
+}

@@ -1,0 +1,129 @@
+//! The calls of gate 3: each field's own checks, children first, and then the type's rules.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt as _;
+use syn::parse_quote;
+use syn::spanned::Spanned as _;
+
+use super::expression::Scope;
+use super::{at, bind_values, qualified, value};
+use crate::ast::{Body, Field, Fields, Item, Tagging};
+use crate::rule::{Base, Kind, Rule, Test};
+
+pub(super) fn functions(item: &Item<'_>) -> TokenStream {
+    let arms = match &item.body {
+        Body::Struct(fields) | Body::Newtype(fields) => arm(item, &quote!(Self), fields, 0, None),
+        Body::Enum(body) => {
+            let arms = body.variants.iter().enumerate().map(|(index, variant)| {
+                let key = match &body.tagging {
+                    Tagging::External => Some(variant.name.text.as_str()),
+                    Tagging::Adjacent(_, content) => Some(content.as_str()),
+                    Tagging::Internal(_) | Tagging::Untagged => None,
+                };
+                let ident = variant.ident;
+                arm(item, &quote!(Self::#ident), &variant.fields, index, key)
+            });
+            arms.chain((!body.skipped.is_empty()).then(|| quote!(_ => {}))).collect()
+        }
+    };
+    let rules = item.attrs.rules.iter().enumerate().map(|(index, declared)| rule(item, index, declared));
+    let is_blank = newtype_field(item).map(|field| {
+        let (ty, member) = (qualified(field), &field.member);
+        quote!(#[inline] fn __is_blank(&self) -> __x::bool { #ty::__is_blank(&self.#member) })
+    });
+    quote! {
+        #[inline]
+        fn __rules(&self, __context: &<Self::__Context as __x::Need>::State, __path: &__x::Path<'_>, __run: &mut __x::Run<'_>) {
+            match self { #arms }
+            #(#rules)*
+        }
+        #is_blank
+    }
+}
+
+fn newtype_field<'a>(item: &'a Item<'_>) -> Option<&'a Field<'a>> {
+    if let Body::Newtype(fields) = &item.body { fields.wire.first() } else { None }
+}
+
+/// The checks of one variant's fields. `key` leads from the enum to the variant's data.
+fn arm(item: &Item<'_>, path: &TokenStream, fields: &Fields<'_>, variant: usize, key: Option<&str>) -> TokenStream {
+    let step = key.map(|key| quote!(let __path = &__path.key(#key);));
+    let checks = fields.wire.iter().enumerate().map(|(index, field)| {
+        let (ty, value, name) = (qualified(field), value(index), &field.name.text);
+        let has_key = matches!(field.member, syn::Member::Named(_)) && !field.is_flattened() && !matches!(item.body, Body::Newtype(_));
+        let path = if has_key { quote!(&__path.key(#name)) } else { quote!(__path) };
+        let children = (!field.attrs.has("from_str")).then(|| {
+            let lender = quote_spanned!(at(field.ty.span())=> Self::__Context);
+            quote!(#ty::__rules(#value, <#lender as __x::Lends<#ty::__Context>>::lend(__context), #path, __run);)
+        });
+        let needed = field.attrs.has("needed").then(|| quote!(__run.needed(#path, #ty::__is_blank(#value));));
+        let grounded = field.attrs.has("grounded").then(|| {
+            let described = quote!(&<Self as __x::Extract>::__SHAPE.own_fields(#variant)[#index]);
+            quote!(__run.grounded(#path, #described, &|__sink| #ty::__write(#value, __sink));)
+        });
+        quote!(#children #needed #grounded)
+    });
+    let pattern = bind_values(path, fields);
+    quote!(#pattern => { #step #(#checks)* })
+}
+
+fn rule(item: &Item<'_>, index: usize, rule: &Rule) -> TokenStream {
+    let site = quote!(__x::Site { shape: <Self as __x::Extract>::__SHAPE, rule: #index, path: __path });
+    let expr = match &rule.test {
+        Test::Function(function) => {
+            let call = quote_spanned!(at(function.span())=> __x::functions::Function::run(#function, self, __context));
+            return quote!(__run.function(#site, #call););
+        }
+        Test::Expression(expr) => expr.bare(),
+    };
+    let scope = Scope { item, within: rule.within.as_ref(), traced: true };
+    if let Kind::Over(function, list, parameters, body) = &expr.kind
+        && ["all", "unique", "pairs"].iter().any(|name| function == name)
+        && let Kind::Place(base, members) = &list.bare().kind
+    {
+        let names = match base {
+            Base::Field(first) => idents(item, &[std::slice::from_ref(first), members].concat()),
+            _ => members.iter().map(|member| member.unraw().to_string()).collect(),
+        };
+        let (list, body) = (scope.untraced().tokens(list), scope.tokens(body));
+        return quote_spanned!(at(function.span())=> __run.#function(#site, &[#(#names),*], #list, |__trace, #(#parameters),*| #body););
+    }
+    let holds = scope.tokens(expr);
+    quote!(__run.rule(#site, |__trace| #holds);)
+}
+
+/// A dotted name as the steps through the shape, in which the field of a `transparent` struct is no step.
+pub(super) fn idents(item: &Item<'_>, dotted: &[Ident]) -> Vec<String> {
+    dotted.iter().skip(usize::from(matches!(item.body, Body::Newtype(_)))).map(|ident| ident.unraw().to_string()).collect()
+}
+
+/// The impl that lets other types' rules use this one.
+pub(super) fn operand(item: &Item<'_>) -> TokenStream {
+    let (ident, mut generics) = (&item.input.ident, item.input.generics.clone());
+    generics.params.insert(0, parse_quote!('__a));
+    let (view, body) = match newtype_field(item) {
+        None => (quote!(&'__a Self), quote!(__x::Ok(self))),
+        Some(field) if field.attrs.has("from_str") => {
+            let (ty, member) = (qualified(field), &field.member);
+            if !item.input.generics.params.is_empty() {
+                generics.where_clause = super::bounds::generics(item).where_clause;
+            }
+            (quote!(__x::Text<'__a>), quote!(#ty::__view(&self.#member)))
+        }
+        Some(Field { ty, member, .. }) => {
+            generics.params.push(parse_quote!(__View));
+            generics.make_where_clause().predicates.push(parse_quote!(#ty: __x::Operand<'__a, __View>));
+            (quote!(__View), quote!(__x::Operand::view(&self.#member)))
+        }
+    };
+    let ((impl_generics, _, where_clause), (_, type_generics, _)) = (generics.split_for_impl(), item.input.generics.split_for_impl());
+    quote! {
+        #[automatically_derived]
+        #[diagnostic::do_not_recommend]
+        impl #impl_generics __x::Operand<'__a, #view> for #ident #type_generics #where_clause {
+            #[inline]
+            fn view(&'__a self) -> __x::Known<#view> { #body }
+        }
+    }
+}

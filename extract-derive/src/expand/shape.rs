@@ -1,0 +1,174 @@
+//! The constant shape.
+
+use proc_macro2::TokenStream;
+use quote::{quote, quote_spanned};
+use syn::ext::IdentExt as _;
+use syn::spanned::Spanned as _;
+
+use super::{at, bounds, qualified};
+use crate::ast::{Body, Field, Item, Style, Tagging, Variant};
+use crate::attr::Attrs;
+use crate::attr::constraint::{Amount, Check, Constraint, End};
+use crate::literal::Exact;
+use crate::rule::{Base, Kind, Rule, Test};
+
+pub(super) fn id(item: &Item<'_>) -> TokenStream {
+    let ident = &item.input.ident;
+    // Two types of one name in one module, as in two functions, differ in where the name is written.
+    let place = format!("::{ident}:{}:{}", ident.span().unwrap().line(), ident.span().unwrap().column());
+    let types = bounds::wire_parameters(item);
+    let constants = item.input.generics.const_params().map(|parameter| &parameter.ident);
+    quote! {
+        __x::type_id(
+            ::core::concat!(::core::module_path!(), #place, ":", ::core::line!()),
+            &[#(<#types as __x::Extract>::__ID,)* #(#constants as __x::u64,)*],
+        )
+    }
+}
+
+pub(super) fn shape(item: &Item<'_>) -> TokenStream {
+    let (name, description) = (item.input.ident.unraw().to_string(), description(&item.attrs));
+    let arguments = bounds::wire_parameters(item);
+    let body = match &item.body {
+        Body::Struct(fields) => {
+            let fields = fields.wire.iter().map(field);
+            quote!(Struct(&[#(#fields),*]))
+        }
+        Body::Newtype(fields) => {
+            let only = fields.wire.iter().map(field);
+            quote!(Newtype(&#(#only)*))
+        }
+        Body::Enum(body) => {
+            let variants = body.variants.iter().map(variant);
+            let tagging = match &body.tagging {
+                Tagging::External => quote!(External),
+                Tagging::Internal(tag) => quote!(Internal(#tag)),
+                Tagging::Adjacent(tag, content) => quote!(Adjacent(#tag, #content)),
+                Tagging::Untagged => quote!(Untagged),
+            };
+            quote!(Enum(__x::Tagging::#tagging, &[#(#variants),*]))
+        }
+    };
+    let rules = item.attrs.rules.iter().map(|declared| rule(item, declared));
+    quote! {
+        &__x::Shape::Named(&__x::Named {
+            id: <Self as __x::Extract>::__ID,
+            name: #name,
+            arguments: &[#(<#arguments as __x::Extract>::__LINK),*],
+            description: #description,
+            body: __x::Body::#body,
+            rules: &[#(#rules),*],
+        })
+    }
+}
+
+fn description(attrs: &Attrs) -> TokenStream {
+    match &attrs.docs[..] {
+        [] => quote!(__x::Description("")),
+        [line] => quote!(__x::Description(#line)),
+        lines => quote!(__x::Description(::core::concat!(#(#lines, "\n"),*))),
+    }
+}
+
+fn variant(variant: &Variant<'_>) -> TokenStream {
+    let (name, description, fields) = (&variant.name.text, description(&variant.attrs), variant.fields.wire.iter().map(field));
+    let data = match variant.style {
+        Style::Unit => quote!(Unit),
+        Style::Newtype => quote!(Newtype(&#(#fields)*)),
+        Style::Struct => quote!(Struct(&[#(#fields),*])),
+    };
+    quote!(__x::Variant { name: #name, description: #description, data: __x::Data::#data })
+}
+
+fn field(field: &Field<'_>) -> TokenStream {
+    let (attrs, name, ident, ty) = (&field.attrs, &field.name.text, field.ident(), qualified(field));
+    let shape = if attrs.has("recursive") { quote!(#ty::__LINK) } else { quote!(#ty::__SHAPE) };
+    let (description, constraints) = (description(attrs), attrs.constraints.iter().map(constraint));
+    let (needed, grounded, flatten, since) = (attrs.has("needed"), attrs.has("grounded"), field.is_flattened(), attrs.since.unwrap_or(0));
+    quote! {
+        __x::Field {
+            name: #name,
+            ident: #ident,
+            description: #description,
+            shape: #shape,
+            constraints: &[#(#constraints),*],
+            needed: #needed,
+            grounded: #grounded,
+            flatten: #flatten,
+            since: #since,
+        }
+    }
+}
+
+fn constraint(constraint: &Constraint) -> TokenStream {
+    let Constraint { check, depth, local, .. } = constraint;
+    let day = match check {
+        Check::Min(End::Date((year, month, day), _)) | Check::Max(End::Date((year, month, day), _)) => {
+            i32::from(*year) * 10_000 + i32::from(*month) * 100 + i32::from(*day)
+        }
+        _ => 0,
+    };
+    let check = match check {
+        Check::Min(end) => bound(end, quote!(Min), quote!(MinDate)),
+        Check::Max(end) => bound(end, quote!(Max), quote!(MaxDate)),
+        Check::MinLen(least) => quote!(MinLen(#least)),
+        Check::MaxLen(most, false) => quote!(MaxLen(#most)),
+        Check::MaxLen(most, true) => quote!(MaxLen((#most) - 1)),
+        Check::Pattern(pattern) => quote!(Pattern(#pattern)),
+        Check::Format(format) => quote!(Format(__x::Format::#format)),
+        Check::Scale(places) => quote!(Scale(#places)),
+        Check::MultipleOf(step) => {
+            let step = number(step);
+            quote!(MultipleOf(#step))
+        }
+        Check::Unique => quote!(Unique),
+        Check::OneOfText(texts) => quote!(OneOfText(&[#(#texts),*])),
+        Check::OneOfNumber(amounts) => {
+            let numbers = amounts.iter().map(number);
+            quote!(OneOfNumber(&[#(#numbers),*]))
+        }
+        Check::Is(flag) => quote!(Is(#flag)),
+    };
+    quote!(__x::Constraint { check: __x::Check::#check, depth: #depth, local: #local, day: #day })
+}
+
+fn bound(end: &End, of_number: TokenStream, of_date: TokenStream) -> TokenStream {
+    let (check, value, exclusive) = match end {
+        End::Number(amount, exclusive) => (of_number, number(amount), exclusive),
+        End::Date((year, month, day), exclusive) => (of_date, quote!(__x::date(#year, #month, #day)), exclusive),
+    };
+    quote!(#check(__x::Bound { value: #value, exclusive: #exclusive }))
+}
+
+fn number(amount: &Amount) -> TokenStream {
+    match amount {
+        Amount::Literal(Exact { negative, digits, exponent }) => quote!(__x::Number::new(#negative, #digits, #exponent)),
+        Amount::Constant(path) => quote_spanned!(at(path.span())=> __x::fit::Limit(#path).number()),
+    }
+}
+
+fn rule(item: &Item<'_>, rule: &Rule) -> TokenStream {
+    let Rule { advisory, if_known, .. } = rule;
+    let (name, text) = (rule.name.unraw().to_string(), rule.to_string());
+    let message = rule.message.as_ref().map_or_else(|| quote!(__x::None), |message| quote!(__x::Some(#message)));
+    let mut places: Vec<Vec<String>> = Vec::new();
+    if let (Test::Expression(expr), Body::Struct(_)) = (&rule.test, &item.body) {
+        expr.visit(&mut |part| {
+            if let Kind::Place(Base::Field(ident), members) = &part.kind {
+                places.push([ident].into_iter().chain(members).map(|ident| ident.unraw().to_string()).collect());
+            }
+        });
+    }
+    let is_read = |field: &&Field<'_>| places.iter().any(|place| place.first() == Some(&field.ident()));
+    let reads: Vec<&Field<'_>> = item.named_fields().iter().filter(is_read).collect();
+    let at: Vec<String> = match reads.last() {
+        _ if !rule.at.is_empty() => super::rules::idents(item, &rule.at),
+        // A flattened struct has no key to point at, so the rule points at the field of it that it names last.
+        Some(last) if last.is_flattened() => places.iter().rfind(|place| place.first() == Some(&last.ident())).into_iter().flatten().take(2).cloned().collect(),
+        last => last.map(|field| field.ident()).into_iter().collect(),
+    };
+    let reads = reads.iter().map(|field| field.ident());
+    quote! {
+        __x::Rule { name: #name, advisory: #advisory, if_known: #if_known, text: #text, message: #message, at: &[#(#at),*], reads: &[#(#reads),*] }
+    }
+}
