@@ -56,7 +56,8 @@ impl<'a> Shown<'a> {
 
     fn draw(&self, f: &mut fmt::Formatter<'_>, finding: &Finding) -> fmt::Result {
         let tone = if finding.severity == Severity::Error { "\x1b[1;31m" } else { "\x1b[1;33m" };
-        let [tone, bold, blue, plain] = if f.alternate() { [tone, "\x1b[1m", "\x1b[1;34m", "\x1b[0m"] } else { [""; 4] };
+        let [tone, bold, blue, plain] =
+            if f.alternate() { [tone, "\x1b[1m", "\x1b[1;34m", "\x1b[0m"] } else { [""; 4] };
         writeln!(f, "{tone}{}[{}]{plain}{bold}: {}{plain}", finding.severity, finding.code, finding.message)?;
         let span = finding.span.clone().or_else(|| span_of(self.reply, &finding.path).filter(|_| finding.gate > 1));
         let Some((before, rest)) = span.as_ref().and_then(|span| self.reply.split_at_checked(span.start)) else {
@@ -77,7 +78,10 @@ impl<'a> Shown<'a> {
         writeln!(f, "{margin} {blue}|{plain}\n{blue}{line} |{plain} {lead}{tail}")?;
         let label = if finding.path.is_empty() { String::new() } else { format!(" {}", finding.path) };
         writeln!(f, "{margin} {blue}|{plain} {:gap$}{tone}{marks}{label}{plain}", "")?;
-        finding.compared.iter().try_for_each(|(part, value)| writeln!(f, "{margin} {blue}={plain} {part} is {}", clipped(value, 80)))
+        finding
+            .compared
+            .iter()
+            .try_for_each(|(part, value)| writeln!(f, "{margin} {blue}={plain} {part} is {}", clipped(value, 80)))
     }
 }
 
@@ -138,7 +142,11 @@ fn step(jiter: &mut Jiter<'_>, segment: &str) -> Result<bool, JiterError> {
 }
 
 fn clipped(text: &str, most: usize) -> String {
-    text.chars().take(most).map(printable).chain(text.chars().nth(most).into_iter().flat_map(|_| "...".chars())).collect()
+    text.chars()
+        .take(most)
+        .map(printable)
+        .chain(text.chars().nth(most).into_iter().flat_map(|_| "...".chars()))
+        .collect()
 }
 
 /// A document's text must not steer the terminal, nor turn the line around.

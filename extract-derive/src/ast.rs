@@ -108,7 +108,11 @@ impl<'a> Item<'a> {
     /// The fields that a rule may name.
     pub(crate) fn named_fields(&self) -> &[Field<'a>] {
         match &self.body {
-            Body::Struct(fields) | Body::Newtype(fields) if fields.wire.iter().all(|field| matches!(field.member, Member::Named(_))) => &fields.wire,
+            Body::Struct(fields) | Body::Newtype(fields)
+                if fields.wire.iter().all(|field| matches!(field.member, Member::Named(_))) =>
+            {
+                &fields.wire
+            }
             _ => &[],
         }
     }
@@ -149,7 +153,8 @@ impl<'a> Fields<'a> {
             };
             Field { member, name, ty: &field.ty, attrs }
         };
-        let (skipped, wire) = fields.iter().zip(fields.members()).map(read_field).partition(|field| field.attrs.serde.skip);
+        let (skipped, wire) =
+            fields.iter().zip(fields.members()).map(read_field).partition(|field| field.attrs.serde.skip);
         Fields { wire, skipped }
     }
 }

@@ -48,7 +48,9 @@ impl Case {
             "UPPERCASE" => ident.to_ascii_uppercase(),
             "camelCase" => with_first(ident, char::to_ascii_lowercase),
             _ => {
-                let letters = ident.char_indices().map(|(at, c)| [(at > 0 && c.is_uppercase()).then_some('_'), Some(c.to_ascii_lowercase())]);
+                let letters = ident
+                    .char_indices()
+                    .map(|(at, c)| [(at > 0 && c.is_uppercase()).then_some('_'), Some(c.to_ascii_lowercase())]);
                 self.field(&letters.flatten().flatten().collect::<String>())
             }
         }

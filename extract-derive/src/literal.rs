@@ -31,7 +31,9 @@ pub(crate) fn number(expr: &Expr) -> syn::Result<Option<Exact>> {
     let (mantissa, exponent) = text.split_once(['e', 'E']).unwrap_or((text, "0"));
     let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
     match (format!("{whole}{fraction}").parse(), exponent.parse::<i16>(), i16::try_from(fraction.len())) {
-        (Ok(digits), Ok(exponent), Ok(places)) => Ok(Some(Exact { negative, digits, exponent: i32::from(exponent) - i32::from(places) })),
+        (Ok(digits), Ok(exponent), Ok(places)) => {
+            Ok(Some(Exact { negative, digits, exponent: i32::from(exponent) - i32::from(places) }))
+        }
         _ => refuse(expr, "this number has too many digits"),
     }
 }
@@ -57,5 +59,9 @@ pub(crate) fn date(text: &str) -> Option<(i16, i8, i8)> {
         4 | 6 | 9 | 11 => 30,
         _ => 31,
     };
-    (text.len() == 10 && (1..=12).contains(&month) && (1..=days).contains(&day)).then_some((year, month as i8, day as i8))
+    (text.len() == 10 && (1..=12).contains(&month) && (1..=days).contains(&day)).then_some((
+        year,
+        month as i8,
+        day as i8,
+    ))
 }

@@ -16,7 +16,10 @@ pub(crate) fn check(item: &Item<'_>, errors: &mut Errors) {
         errors.on(lifetime, "a document owns its data; remove the lifetime, and write `String` for `&str`");
     }
     if let (Some(constraint), Body::Struct(_) | Body::Enum(_)) = (item.attrs.constraints.first(), &item.body) {
-        errors.on(&constraint.key, format!("`{}` goes on a field or on a newtype; move it to the field that it is about", constraint.key));
+        errors.on(
+            &constraint.key,
+            format!("`{}` goes on a field or on a newtype; move it to the field that it is about", constraint.key),
+        );
     }
     match &item.body {
         Body::Enum(body) => check_enum(item, body, errors),
@@ -26,7 +29,9 @@ pub(crate) fn check(item: &Item<'_>, errors: &mut Errors) {
         fields.wire.iter().for_each(|field| check_field(item, field, errors));
         for field in &fields.skipped {
             let keys = ["needed", "grounded", "since", "from_str"].into_iter().filter_map(|key| field.attrs.span(key));
-            if let Some(span) = field.attrs.constraints.iter().map(|constraint| constraint.key.span()).chain(keys).next() {
+            if let Some(span) =
+                field.attrs.constraints.iter().map(|constraint| constraint.key.span()).chain(keys).next()
+            {
                 errors.at(span, "a skipped field is not on the wire, so nothing checks it; remove this, or `skip`");
             }
         }
@@ -34,7 +39,10 @@ pub(crate) fn check(item: &Item<'_>, errors: &mut Errors) {
     let mut names = HashSet::new();
     for rule in &item.attrs.rules {
         if !names.insert(rule.name.unraw()) {
-            errors.on(&rule.name, format!("this type has another rule named `{}`; a name tells its findings apart", rule.name));
+            errors.on(
+                &rule.name,
+                format!("this type has another rule named `{}`; a name tells its findings apart", rule.name),
+            );
         }
         check_rule(item, rule, errors);
     }
@@ -48,13 +56,18 @@ fn check_root(item: &Item<'_>, errors: &mut Errors) {
         return;
     };
     let name = document.value();
-    if !(1..=64).contains(&name.len()) || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte)) {
+    if !(1..=64).contains(&name.len())
+        || !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+    {
         errors.on(document, "a document's name is 1 to 64 ASCII letters, digits, `_` and `-`");
     }
     if !matches!(item.body, Body::Struct(_)) {
         errors.on(document, "a document's root is a struct with named fields, since providers take only an object; wrap this type in one");
     } else if item.input.generics.params.len() > item.input.generics.lifetimes().count() {
-        errors.on(&item.input.generics, "a document's root is not generic; write a struct for each instance, with this one as a `flatten` field");
+        errors.on(
+            &item.input.generics,
+            "a document's root is not generic; write a struct for each instance, with this one as a `flatten` field",
+        );
     }
 }
 
@@ -62,19 +75,24 @@ fn check_struct(item: &Item<'_>, fields: &Fields<'_>, errors: &mut Errors) {
     let serde = &item.attrs.serde;
     let tags = serde.tag.iter().chain(&serde.content).map(syn::LitStr::span);
     if let Some(span) = tags.chain(serde.untagged).chain(serde.rename_all_fields.map(|(_, span)| span)).next() {
-        errors.at(span, "`Extract` takes this on an enum only; for a fixed key in a struct, write a field with `one_of`");
+        errors
+            .at(span, "`Extract` takes this on an enum only; for a fixed key in a struct, write a field with `one_of`");
     }
     match (&item.body, &item.input.data) {
         (_, syn::Data::Struct(data)) if matches!(data.fields, syn::Fields::Unit) => {
             errors.on(&item.input.ident, "a unit struct has nothing to extract; give it named fields");
         }
-        (Body::Newtype(_), syn::Data::Struct(data)) => match serde.transparent {
-            Some(span) if fields.wire.len() != 1 => errors.at(span, "`transparent` takes exactly one field that is not skipped"),
-            None if data.fields.len() != 1 || fields.wire.len() != 1 => {
-                errors.on(&data.fields, "a strict schema cannot describe a tuple; name the fields, as in `struct Point { x: f64, y: f64 }`");
+        (Body::Newtype(_), syn::Data::Struct(data)) => {
+            match serde.transparent {
+                Some(span) if fields.wire.len() != 1 => {
+                    errors.at(span, "`transparent` takes exactly one field that is not skipped")
+                }
+                None if data.fields.len() != 1 || fields.wire.len() != 1 => {
+                    errors.on(&data.fields, "a strict schema cannot describe a tuple; name the fields, as in `struct Point { x: f64, y: f64 }`");
+                }
+                _ => fields.wire.iter().for_each(|field| check_keyless(field, errors)),
             }
-            _ => fields.wire.iter().for_each(|field| check_keyless(field, errors)),
-        },
+        }
         _ => check_keys(fields, None, errors),
     }
 }
@@ -85,7 +103,8 @@ fn check_enum(item: &Item<'_>, body: &Enum<'_>, errors: &mut Errors) {
         (Some(_), _, Some(span)) => errors.at(span, "an enum has a `tag` or is `untagged`; keep one"),
         (None, Some(content), _) => errors.on(content, "`content` needs a tag beside it, as in `tag = \"kind\"`"),
         (Some(tag), Some(content), _) if tag.value() == content.value() => {
-            errors.on(content, format!("the key `{}` is both the tag and the content; rename one of them", tag.value()));
+            errors
+                .on(content, format!("the key `{}` is both the tag and the content; rename one of them", tag.value()));
         }
         _ => {}
     }
@@ -159,7 +178,8 @@ fn check_field(item: &Item<'_>, field: &Field<'_>, errors: &mut Errors) {
 fn names_itself(ty: &syn::Type, ident: &Ident) -> bool {
     let syn::Type::Path(syn::TypePath { path, qself: None, .. }) = ty else { return false };
     let Some(last) = path.segments.last() else { return false };
-    let is_itself = path.segments.len() == 1 && path.leading_colon.is_none() && (last.ident == *ident || last.ident == "Self");
+    let is_itself =
+        path.segments.len() == 1 && path.leading_colon.is_none() && (last.ident == *ident || last.ident == "Self");
     is_itself
         || matches!(&last.arguments, syn::PathArguments::AngleBracketed(generic)
             if generic.args.iter().any(|argument| matches!(argument, syn::GenericArgument::Type(inner) if names_itself(inner, ident))))
@@ -183,11 +203,14 @@ fn check_rule(item: &Item<'_>, rule: &Rule, errors: &mut Errors) {
         if known.contains(&name) || !reported.insert(name.clone()) {
             continue;
         }
-        let is_skipped = |fields: &&Fields<'_>| fields.skipped.iter().any(|field| field.member == Member::Named(ident.clone()));
+        let is_skipped =
+            |fields: &&Fields<'_>| fields.skipped.iter().any(|field| field.member == Member::Named(ident.clone()));
         let advice = if item.groups().iter().any(is_skipped) {
             "it is skipped, so no reply has a value for it".to_owned()
         } else if name.starts_with(char::is_uppercase) {
-            format!("a bare name is a field, so write a constant or a variant as a path: `self::{name}` or `Type::{name}`")
+            format!(
+                "a bare name is a field, so write a constant or a variant as a path: `self::{name}` or `Type::{name}`"
+            )
         } else if known.is_empty() {
             "in a rule of a newtype or an enum, the value is `self`".to_owned()
         } else {

@@ -27,7 +27,9 @@ impl Verdict {
 #[derive(Parser)]
 #[command(name = "cargo xtask", bin_name = "cargo xtask", version)]
 enum XtaskCommand {
+    List(crate::list::Args),
     Schema(crate::schema::Args),
+    Validate(crate::validate::Args),
     #[command(flatten)]
     Drift(crate::drift::Command),
     Diff(crate::diff::Args),
@@ -52,7 +54,9 @@ enum ExtractCommand {
 
 pub(crate) fn xtask(project: &Project, args: Vec<OsString>) -> ExitCode {
     dispatch(args, |command| match command {
+        XtaskCommand::List(args) => args.run(project),
         XtaskCommand::Schema(args) => args.run(project),
+        XtaskCommand::Validate(args) => args.run(project),
         XtaskCommand::Drift(command) => command.run(project),
         XtaskCommand::Diff(args) => args.run(),
         XtaskCommand::Import(args) => args.run(),

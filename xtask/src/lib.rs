@@ -18,12 +18,14 @@ mod engine;
 mod eval;
 mod import;
 mod init;
+mod list;
 mod pattern_syntax;
 mod project;
 #[cfg(feature = "engine")]
 mod review;
 mod schema;
 mod source_args;
+mod validate;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

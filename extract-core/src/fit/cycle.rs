@@ -49,15 +49,25 @@ const fn close(id: u64, ident: &'static str, mut nests: bool, mut around: Option
     while let Some(ancestor) = around {
         match ancestor.named.body {
             Body::Enum(Tagging::Untagged, _) => {
-                return Some((ident, "closes a cycle through an `untagged` enum, whose reading time could double at each level; give the enum a `tag`"));
+                return Some((
+                    ident,
+                    "closes a cycle through an `untagged` enum, whose reading time could double at each level; give the enum a `tag`",
+                ));
             }
             Body::Newtype(_) => {}
             _ => nests = true,
         }
         if ancestor.named.id == id {
-            return if nests { None } else { Some((ident, "closes a cycle of newtypes alone; put a struct or a `Vec` in it")) };
+            return if nests {
+                None
+            } else {
+                Some((ident, "closes a cycle of newtypes alone; put a struct or a `Vec` in it"))
+            };
         }
         (nests, around) = (nests || ancestor.in_list, ancestor.outer);
     }
-    Some((ident, "does not lead back to a type around it in this document; put `recursive` on the field that closes the cycle"))
+    Some((
+        ident,
+        "does not lead back to a type around it in this document; put `recursive` on the field that closes the cycle",
+    ))
 }

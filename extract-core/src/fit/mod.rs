@@ -22,7 +22,9 @@ pub const fn field(field: &Field) {
     let mut shape = field.shape;
     while let Shape::Nullable(inner) | Shape::List(inner) = shape {
         if matches!(shape, Shape::Nullable(_)) && matches!(inner.unwrapped(), Shape::Nullable(_)) {
-            refuse(&["JSON has one null, so it cannot tell the two levels of `Option<Option<T>>` apart; write `Option<T>`, or an enum that names both cases"]);
+            refuse(&[
+                "JSON has one null, so it cannot tell the two levels of `Option<Option<T>>` apart; write `Option<T>`, or an enum that names both cases",
+            ]);
         }
         shape = inner;
     }
@@ -32,7 +34,9 @@ pub const fn field(field: &Field) {
 #[track_caller]
 pub const fn needed(field: &Field) {
     if !matches!(field.shape.unwrapped(), Shape::Nullable(_)) {
-        refuse(&["`needed` goes on an `Option`, so that the model can answer null rather than invent a value; write `Option<T>`"]);
+        refuse(&[
+            "`needed` goes on an `Option`, so that the model can answer null rather than invent a value; write `Option<T>`",
+        ]);
     }
 }
 
@@ -40,7 +44,9 @@ pub const fn needed(field: &Field) {
 #[track_caller]
 pub const fn since(field: &Field) {
     if !matches!(field.shape.unwrapped(), Shape::Nullable(_) | Shape::List(_)) {
-        refuse(&["`since` goes on an `Option` or a `Vec`, because older data has no value for the field; write `Option<T>`"]);
+        refuse(&[
+            "`since` goes on an `Option` or a `Vec`, because older data has no value for the field; write `Option<T>`",
+        ]);
     }
 }
 
@@ -71,7 +77,9 @@ pub const fn at(mut shape: &Shape, mut idents: &[&str]) {
         {
             fields = others;
         }
-        let [found, ..] = fields else { return refuse(&["`at` names no field: there is no `", ident, "` in that struct"]) };
+        let [found, ..] = fields else {
+            return refuse(&["`at` names no field: there is no `", ident, "` in that struct"]);
+        };
         (shape, idents) = (found.shape, rest);
     }
 }

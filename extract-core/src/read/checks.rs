@@ -25,7 +25,12 @@ impl<'a> Checks<'a> {
     /// These, and those of a newtype's field.
     #[inline]
     pub fn and(&'a self, field: &'static Field) -> Checks<'a> {
-        Checks { own: field.constraints, base: self.level, level: self.level, outer: (!self.is_empty()).then_some(self) }
+        Checks {
+            own: field.constraints,
+            base: self.level,
+            level: self.level,
+            outer: (!self.is_empty()).then_some(self),
+        }
     }
 
     /// Those for the items of the list being read.

@@ -97,7 +97,8 @@ impl<'j> Reader<'j> {
 
     fn note(&mut self, code: &'static str, span: Option<Range<usize>>, message: fmt::Arguments<'_>) {
         if !self.trying && !self.broken {
-            self.found.add(Severity::Error, || Finding { span, ..Finding::new(2, code, String::new(), message.to_string()) });
+            self.found
+                .add(Severity::Error, || Finding { span, ..Finding::new(2, code, String::new(), message.to_string()) });
         }
     }
 
@@ -156,7 +157,17 @@ impl<I: Iterator<Item: fmt::Display> + Clone> fmt::Display for OneOf<I> {
         const SHOWN: usize = 12;
         let count = self.0.clone().count();
         for (index, value) in self.0.clone().take(SHOWN).enumerate() {
-            write!(f, "{}{value}", if index > 0 { ", " } else if count > 1 { "one of " } else { "" })?;
+            write!(
+                f,
+                "{}{value}",
+                if index > 0 {
+                    ", "
+                } else if count > 1 {
+                    "one of "
+                } else {
+                    ""
+                }
+            )?;
         }
         if count > SHOWN { write!(f, " and {} more", count - SHOWN) } else { Ok(()) }
     }

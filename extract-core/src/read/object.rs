@@ -52,11 +52,8 @@ impl<'j> Reader<'j> {
         read: impl Fn(&mut Reader<'_>, &Checks<'_>) -> Option<T>,
     ) -> Option<T> {
         let mark = self.mark();
-        let value = if self.seek(members, field.name) {
-            read(self, &Checks::of(field))
-        } else {
-            self.absent(field, &read)
-        };
+        let value =
+            if self.seek(members, field.name) { read(self, &Checks::of(field)) } else { self.absent(field, &read) };
         if value.is_none() {
             self.locate(mark, &field.name);
         }
@@ -160,10 +157,15 @@ impl<'j> Reader<'j> {
 
     /// A field whose key is absent: empty if the data is older than the field, or else a fault.
     #[cold]
-    fn absent<T>(&mut self, field: &'static Field, read: &dyn Fn(&mut Reader<'_>, &Checks<'_>) -> Option<T>) -> Option<T> {
+    fn absent<T>(
+        &mut self,
+        field: &'static Field,
+        read: &dyn Fn(&mut Reader<'_>, &Checks<'_>) -> Option<T>,
+    ) -> Option<T> {
         let nullable = matches!(field.shape.unwrapped(), Shape::Nullable(_));
         if self.version.is_some_and(|version| version < field.since) {
-            let mut empty = Reader::new(if nullable { "null" } else { "[]" }, Reading { max_bytes: 4, version: None, cap: 0 });
+            let mut empty =
+                Reader::new(if nullable { "null" } else { "[]" }, Reading { max_bytes: 4, version: None, cap: 0 });
             if let Some(value) = read(&mut empty, &Checks::NONE) {
                 return Some(value);
             }
@@ -196,7 +198,10 @@ impl<'j> Reader<'j> {
             if member.read {
                 declared = Some((place, &member.key));
             } else {
-                strays.push((member.span.clone(), declared.filter(|(_, key)| *key == member.key).map(|(place, _)| place)));
+                strays.push((
+                    member.span.clone(),
+                    declared.filter(|(_, key)| *key == member.key).map(|(place, _)| place),
+                ));
             }
         }
         strays.sort_unstable_by_key(|(span, _)| span.start);
@@ -208,7 +213,9 @@ impl<'j> Reader<'j> {
                     self.note("duplicate_key", Some(span), format_args!("expected the key {} only once", Quoted(&key)));
                     self.locate(mark, &key);
                 }
-                None => self.note("unknown_key", Some(span), format_args!("expected only the keys that the schema lists")),
+                None => {
+                    self.note("unknown_key", Some(span), format_args!("expected only the keys that the schema lists"))
+                }
             }
         }
         self.leave(members)?;

@@ -38,8 +38,12 @@ impl<'j> Reader<'j> {
             self.check_number(&number, checks)?;
         }
         match magnitude {
-            Some(magnitude) if magnitude <= if number.negative { below } else { above } => Some((number.negative, magnitude)),
-            _ => self.fault("range", format_args!("expected an integer from {} to {above}", Number::new(true, below, 0))),
+            Some(magnitude) if magnitude <= if number.negative { below } else { above } => {
+                Some((number.negative, magnitude))
+            }
+            _ => {
+                self.fault("range", format_args!("expected an integer from {} to {above}", Number::new(true, below, 0)))
+            }
         }
     }
 
@@ -75,9 +79,15 @@ impl<'j> Reader<'j> {
     #[inline(never)]
     fn check_number(&mut self, number: &Number, checks: &Checks<'_>) -> Option<()> {
         checks.all(|check| match check {
-            Check::Min(bound) if is_past(number, bound, Ordering::Less) => self.outside(bound, ["at least", "more than"]),
-            Check::Max(bound) if is_past(number, bound, Ordering::Greater) => self.outside(bound, ["at most", "less than"]),
-            Check::Scale(scale) if (number.inexact || i64::from(number.exponent) < -i64::from(*scale)) && number.scale() > *scale => {
+            Check::Min(bound) if is_past(number, bound, Ordering::Less) => {
+                self.outside(bound, ["at least", "more than"])
+            }
+            Check::Max(bound) if is_past(number, bound, Ordering::Greater) => {
+                self.outside(bound, ["at most", "less than"])
+            }
+            Check::Scale(scale)
+                if (number.inexact || i64::from(number.exponent) < -i64::from(*scale)) && number.scale() > *scale =>
+            {
                 self.fault("scale", format_args!("expected at most {scale} decimal{}", plural(*scale as usize)))
             }
             Check::MultipleOf(step) if !number.is_multiple_of(*step) => {

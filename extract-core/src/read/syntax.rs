@@ -100,7 +100,9 @@ fn explain(text: &str, error: &JiterError) -> Report {
         Kind::TrailingComma => "expected a value after the comma; JSON has no trailing commas",
         Kind::InvalidNumber => "expected a number as JSON spells it",
         Kind::InvalidEscape => "expected one of JSON's escapes after the backslash",
-        Kind::ControlCharacterWhileParsingString => "expected an escape; a string holds a raw line break or control character",
+        Kind::ControlCharacterWhileParsingString => {
+            "expected an escape; a string holds a raw line break or control character"
+        }
         Kind::LoneLeadingSurrogateInHexEscape | Kind::UnexpectedEndOfHexEscape | Kind::InvalidUnicodeCodePoint => {
             "expected a whole character; a `\\u` escape is a lone surrogate"
         }
@@ -118,7 +120,8 @@ const fn cut_off() -> &'static str {
 fn placed(code: &'static str, bytes: &[u8], index: usize, cause: &str) -> Report {
     let before = bytes.get(..index).unwrap_or(bytes);
     let line = before.iter().filter(|byte| **byte == b'\n').count() + 1;
-    let column = before.iter().rev().take_while(|byte| **byte != b'\n').filter(|byte| **byte & 0xc0 != 0x80).count() + 1;
+    let column =
+        before.iter().rev().take_while(|byte| **byte != b'\n').filter(|byte| **byte & 0xc0 != 0x80).count() + 1;
     report(code, Some(index), format!("{cause} (line {line}, column {column})"))
 }
 

@@ -12,13 +12,19 @@ impl Reader<'_> {
     }
 
     /// Reads `"Unit"` or `{"Variant": data}`.
-    pub fn external<T>(&mut self, variants: &'static [Variant], read: impl Fn(&mut Reader<'_>, usize) -> Option<T>) -> Option<T> {
+    pub fn external<T>(
+        &mut self,
+        variants: &'static [Variant],
+        read: impl Fn(&mut Reader<'_>, usize) -> Option<T>,
+    ) -> Option<T> {
         let is_unit = |variant: &Variant| matches!(variant.data, Data::Unit);
         let index = match self.peek() {
             b'{' => {
                 let mut members = self.open()?;
                 let mut with_data = variants.iter().enumerate().filter(|(_, variant)| !is_unit(variant));
-                if let Some((index, variant)) = with_data.find(|(_, variant)| self.find(&mut members, variant.name).is_some()) {
+                if let Some((index, variant)) =
+                    with_data.find(|(_, variant)| self.find(&mut members, variant.name).is_some())
+                {
                     let value = self.member(&mut members, variant.name, |reader| read(reader, index));
                     return self.close(&mut members).and(value);
                 }
@@ -29,7 +35,9 @@ impl Reader<'_> {
                 let name = self.string("a string")?;
                 variants.iter().position(|variant| variant.name == name && is_unit(variant))
             }
-            _ => return self.mismatch(if variants.iter().any(is_unit) { "a string or an object" } else { "an object" }),
+            _ => {
+                return self.mismatch(if variants.iter().any(is_unit) { "a string or an object" } else { "an object" });
+            }
         };
         let spelled = |variant: &Variant| match variant.data {
             Data::Unit => Quoted(variant.name).to_string(),
@@ -72,7 +80,11 @@ impl Reader<'_> {
     }
 
     /// Reads the first variant that fits.
-    pub fn untagged<T>(&mut self, variants: &'static [Variant], read: impl Fn(&mut Reader<'_>, usize) -> Option<T>) -> Option<T> {
+    pub fn untagged<T>(
+        &mut self,
+        variants: &'static [Variant],
+        read: impl Fn(&mut Reader<'_>, usize) -> Option<T>,
+    ) -> Option<T> {
         let (start, was_trying) = (self.position, std::mem::replace(&mut self.trying, true));
         let value = variants.iter().enumerate().find_map(|(index, variant)| {
             if self.broken {
@@ -87,7 +99,10 @@ impl Reader<'_> {
         }
         self.position = start;
         self.skip()?;
-        self.fault("variant", format_args!("expected a value that fits {}", OneOf(variants.iter().map(|variant| variant.name))))
+        self.fault(
+            "variant",
+            format_args!("expected a value that fits {}", OneOf(variants.iter().map(|variant| variant.name))),
+        )
     }
 
     #[inline]

@@ -29,7 +29,10 @@ pub fn text(literal: &str) -> Known<Text<'_>> {
 }
 
 /// What a literal such as `"2026-04-13"` may stand for.
-#[diagnostic::on_unimplemented(message = "a rule cannot use a date or a string here", label = "the wrong kind of value")]
+#[diagnostic::on_unimplemented(
+    message = "a rule cannot use a date or a string here",
+    label = "the wrong kind of value"
+)]
 pub trait DateLiteral: Sized {
     /// The value of a literal that the derive has found to be a date.
     fn date(literal: &'static str) -> Known<Self>;
@@ -120,7 +123,11 @@ pub fn either(left: Known<bool>, right: impl FnOnce() -> Known<bool>) -> Known<b
 
 /// `if`.
 #[inline]
-pub fn choose<V>(condition: Known<bool>, then: impl FnOnce() -> Known<V>, otherwise: impl FnOnce() -> Known<V>) -> Known<V> {
+pub fn choose<V>(
+    condition: Known<bool>,
+    then: impl FnOnce() -> Known<V>,
+    otherwise: impl FnOnce() -> Known<V>,
+) -> Known<V> {
     if condition? { then() } else { otherwise() }
 }
 

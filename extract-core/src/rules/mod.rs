@@ -163,11 +163,17 @@ impl<'s> Run<'s> {
         }
         self.found.add(if rule.advisory { Severity::Warning } else { Severity::Error }, || {
             let (code, message) = describe(rule, result);
-            let mut scope: Vec<String> = rule.reads.iter().map(|ident| site.path.pointer_to(site.shape, &[ident])).collect();
+            let mut scope: Vec<String> =
+                rule.reads.iter().map(|ident| site.path.pointer_to(site.shape, &[ident])).collect();
             if scope.is_empty() {
                 scope.push(site.path.pointer());
             }
-            Finding { rule: Some(rule.name), scope, compared: Trace::record(replay), ..Finding::new(3, code, path(), message) }
+            Finding {
+                rule: Some(rule.name),
+                scope,
+                compared: Trace::record(replay),
+                ..Finding::new(3, code, path(), message)
+            }
         });
     }
 
@@ -202,7 +208,9 @@ impl<'s> Run<'s> {
                     "ambiguous",
                     "the source prints this value under one of two readings; state its order of dates or its decimal mark",
                 ),
-                Some(Printed::Unknown) => (Severity::Error, "unchecked", "expected a source with text to look this value up in"),
+                Some(Printed::Unknown) => {
+                    (Severity::Error, "unchecked", "expected a source with text to look this value up in")
+                }
                 None => (
                     Severity::Error,
                     "unchecked",
@@ -227,11 +235,16 @@ fn describe(rule: &Rule, result: Known<bool>) -> (&'static str, String) {
         (Ok(_), Some(message), _) => (name, message.to_owned()),
         (Ok(_), None, Some(function)) => (name, format!("expected `{function}` to hold")),
         (Ok(_), None, None) => (name, format!("expected {}", rule.text.replace(", within = ", ", within "))),
-        (Err(Gap::Unknown), _, Some(function)) => ("unchecked", format!("cannot check `{name}`: `{function}` gave no answer")),
-        (Err(Gap::Unknown), _, None) => ("unchecked", format!("cannot check `{name}`: expected a value where it reads a null")),
-        (Err(Gap::Arithmetic), ..) => {
-            ("arithmetic", format!("cannot check `{name}`: its arithmetic overflows, divides by zero or would lose a digit"))
+        (Err(Gap::Unknown), _, Some(function)) => {
+            ("unchecked", format!("cannot check `{name}`: `{function}` gave no answer"))
         }
+        (Err(Gap::Unknown), _, None) => {
+            ("unchecked", format!("cannot check `{name}`: expected a value where it reads a null"))
+        }
+        (Err(Gap::Arithmetic), ..) => (
+            "arithmetic",
+            format!("cannot check `{name}`: its arithmetic overflows, divides by zero or would lose a digit"),
+        ),
     }
 }
 

@@ -125,7 +125,10 @@ impl Num {
     }
 
     pub(super) fn round(self, places: u32) -> Num {
-        Num::from_decimal(self.decimal().round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero), self.rounded)
+        Num::from_decimal(
+            self.decimal().round_dp_with_strategy(places, RoundingStrategy::MidpointAwayFromZero),
+            self.rounded,
+        )
     }
 
     #[inline]

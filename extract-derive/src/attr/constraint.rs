@@ -97,7 +97,9 @@ pub(super) fn read(meta: &ParseNestedMeta<'_>, depth: u8, local: bool, list: &mu
         "range" => range(&value(meta, "range = 0..=100")?)?,
         "above" => vec![Check::Min(end(&value(meta, "above = 0")?, true)?)],
         "len" => len(&value(meta, "len = 1..=64")?)?,
-        "pattern" => vec![Check::Pattern(crate::pattern::compile(&value(meta, "pattern = \"^[A-Z]{3}$\"")?, &quote!(__x))?)],
+        "pattern" => {
+            vec![Check::Pattern(crate::pattern::compile(&value(meta, "pattern = \"^[A-Z]{3}$\"")?, &quote!(__x))?)]
+        }
         "format" => vec![format(&value(meta, "format = \"email\"")?)?],
         "scale" => vec![scale(&value(meta, "scale = 2")?)?],
         "multiple_of" => vec![Check::MultipleOf(amount(&value(meta, "multiple_of = 5")?)?)],
@@ -106,19 +108,29 @@ pub(super) fn read(meta: &ParseNestedMeta<'_>, depth: u8, local: bool, list: &mu
         _ if super::FIELD_KEYS.contains(&name.as_str()) => {
             return refuse(key, format!("`{name}` is no constraint; write it outside the parentheses"));
         }
-        _ => return refuse(key, format!("unknown constraint `{name}`; {}", advice(&name).unwrap_or_else(|| suggestion(&name, &KEYS)))),
+        _ => {
+            return refuse(
+                key,
+                format!("unknown constraint `{name}`; {}", advice(&name).unwrap_or_else(|| suggestion(&name, &KEYS))),
+            );
+        }
     };
     list.extend(checks.into_iter().map(|check| Constraint { key: key.clone(), check, depth, local }));
     Ok(())
 }
 
 fn range(expr: &Expr) -> syn::Result<Vec<Check>> {
-    let Expr::Range(range) = ungrouped(expr) else { return refuse(expr, "expected a range, such as `0..=100`, `0..` or `..100`") };
+    let Expr::Range(range) = ungrouped(expr) else {
+        return refuse(expr, "expected a range, such as `0..=100`, `0..` or `..100`");
+    };
     let least = range.start.as_deref().map(|start| end(start, false).map(Check::Min));
-    let most = range.end.as_deref().map(|last| end(last, matches!(range.limits, RangeLimits::HalfOpen(_))).map(Check::Max));
+    let most =
+        range.end.as_deref().map(|last| end(last, matches!(range.limits, RangeLimits::HalfOpen(_))).map(Check::Max));
     match (least.transpose()?, most.transpose()?) {
         (None, None) => refuse(expr, "this range has no end, and so checks nothing; give it one, or remove it"),
-        (Some(Check::Min(least)), Some(Check::Max(most))) if matches!(least, End::Date(..)) != matches!(most, End::Date(..)) => {
+        (Some(Check::Min(least)), Some(Check::Max(most)))
+            if matches!(least, End::Date(..)) != matches!(most, End::Date(..)) =>
+        {
             refuse(expr, "the two ends are both numbers or both dates")
         }
         (least, most) => Ok(least.into_iter().chain(most).collect()),
@@ -145,14 +157,20 @@ fn amount(expr: &Expr) -> syn::Result<Amount> {
 
 fn len(expr: &Expr) -> syn::Result<Vec<Check>> {
     let count = |expr: &Expr| match literal::number(expr)? {
-        Some(exact) if exact.negative || exact.exponent != 0 => refuse(expr, "a length is a whole number, and not below zero"),
+        Some(exact) if exact.negative || exact.exponent != 0 => {
+            refuse(expr, "a length is a whole number, and not below zero")
+        }
         _ => Ok(expr.clone()),
     };
-    let Expr::Range(range) = ungrouped(expr) else { return Ok(vec![Check::MinLen(count(expr)?), Check::MaxLen(count(expr)?, false)]) };
+    let Expr::Range(range) = ungrouped(expr) else {
+        return Ok(vec![Check::MinLen(count(expr)?), Check::MaxLen(count(expr)?, false)]);
+    };
     let exclusive = matches!(range.limits, RangeLimits::HalfOpen(_));
     let (least, most) = (range.start.as_deref().map(count).transpose()?, range.end.as_deref().map(count).transpose()?);
     match &most {
-        None if least.is_none() => refuse(expr, "this range has no end, and so checks nothing; give it one, or remove it"),
+        None if least.is_none() => {
+            refuse(expr, "this range has no end, and so checks nothing; give it one, or remove it")
+        }
         Some(most) if exclusive && literal::number(most)?.is_some_and(|exact| exact.digits == 0) => {
             refuse(expr, "this range is empty, so no value could pass; `..=` includes the upper end")
         }
@@ -163,7 +181,9 @@ fn len(expr: &Expr) -> syn::Result<Vec<Check>> {
 fn format(name: &LitStr) -> syn::Result<Check> {
     match FORMATS.iter().find(|(known, _)| *known == name.value()) {
         Some((_, variant)) => Ok(Check::Format(Ident::new(variant, Span::call_site()))),
-        None => refuse(name, format!("unknown format; {}", suggestion(&name.value(), &FORMATS.map(|(known, _)| known)))),
+        None => {
+            refuse(name, format!("unknown format; {}", suggestion(&name.value(), &FORMATS.map(|(known, _)| known))))
+        }
     }
 }
 

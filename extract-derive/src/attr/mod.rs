@@ -28,8 +28,13 @@ const TYPE_KEYS: [&str; 5] = ["document", "context", "rule", "warn", "crate"];
 const FIELD_KEYS: [&str; 5] = ["needed", "grounded", "since", "from_str", "recursive"];
 
 /// Each provider's key, and its variant of `Dialect`.
-pub(crate) const PROVIDERS: [(&str, &str); 5] =
-    [("openai", "OpenAi"), ("anthropic", "Anthropic"), ("gemini", "Gemini"), ("llama_cpp", "LlamaCpp"), ("basic", "Basic")];
+pub(crate) const PROVIDERS: [(&str, &str); 5] = [
+    ("openai", "OpenAi"),
+    ("anthropic", "Anthropic"),
+    ("gemini", "Gemini"),
+    ("llama_cpp", "LlamaCpp"),
+    ("basic", "Basic"),
+];
 
 /// The attributes of a type, a variant or a field.
 #[derive(Default)]
@@ -59,8 +64,12 @@ impl Attrs {
                     attrs.docs.push(doc.value.clone());
                     Ok(())
                 }
-                meta if meta.path().is_ident("extract") => attribute.parse_nested_meta(|meta| attrs.read_key(&meta, place)),
-                meta if meta.path().is_ident("serde") => attribute.parse_nested_meta(|meta| attrs.serde.read_key(&meta, place)),
+                meta if meta.path().is_ident("extract") => {
+                    attribute.parse_nested_meta(|meta| attrs.read_key(&meta, place))
+                }
+                meta if meta.path().is_ident("serde") => {
+                    attribute.parse_nested_meta(|meta| attrs.serde.read_key(&meta, place))
+                }
                 _ => Ok(()),
             };
             outcome.unwrap_or_else(|error| errors.push(error));
@@ -113,17 +122,32 @@ fn check_place(key: &Ident, name: &str, place: Place) -> syn::Result<()> {
     let is_type_key = TYPE_KEYS.contains(&name) || ROOT_KEYS.contains(&name);
     let (is_field_key, is_constraint) = (FIELD_KEYS.contains(&name), constraint::KEYS.contains(&name));
     let message = match place {
-        _ if serde::WIRE_KEYS.contains(&name) => format!("wire names come from serde's attributes; write `{name}` in `#[serde(...)]`"),
+        _ if serde::WIRE_KEYS.contains(&name) => {
+            format!("wire names come from serde's attributes; write `{name}` in `#[serde(...)]`")
+        }
         _ if !is_type_key && !is_field_key && !is_constraint => {
-            let own: &[&[&str]] = if place == Place::Type { &[&TYPE_KEYS, &ROOT_KEYS, &constraint::KEYS] } else { &[&constraint::KEYS, &FIELD_KEYS] };
-            format!("unknown attribute `{name}`; {}", constraint::advice(name).unwrap_or_else(|| suggestion(name, &own.concat())))
+            let own: &[&[&str]] = if place == Place::Type {
+                &[&TYPE_KEYS, &ROOT_KEYS, &constraint::KEYS]
+            } else {
+                &[&constraint::KEYS, &FIELD_KEYS]
+            };
+            format!(
+                "unknown attribute `{name}`; {}",
+                constraint::advice(name).unwrap_or_else(|| suggestion(name, &own.concat()))
+            )
         }
         Place::Variant if name == "rule" || name == "warn" => {
             format!("`{name}` goes on a type; move the variant's fields into a struct, and put it there")
         }
-        Place::Variant | Place::Field if is_type_key => format!("`{name}` goes on the type; move it above the `struct` or `enum`"),
-        Place::Variant => format!("`{name}` goes on a field; move it inside the variant, before the field's name or type"),
-        Place::Type if is_field_key => format!("`{name}` goes on a field; move it inside the type, before the field's name or type"),
+        Place::Variant | Place::Field if is_type_key => {
+            format!("`{name}` goes on the type; move it above the `struct` or `enum`")
+        }
+        Place::Variant => {
+            format!("`{name}` goes on a field; move it inside the variant, before the field's name or type")
+        }
+        Place::Type if is_field_key => {
+            format!("`{name}` goes on a field; move it inside the type, before the field's name or type")
+        }
         _ => return Ok(()),
     };
     refuse(key, message)
@@ -146,11 +170,19 @@ fn arguments<'a>(meta: &ParseNestedMeta<'a>, example: &str) -> syn::Result<syn::
 }
 
 fn flag(meta: &ParseNestedMeta<'_>) -> syn::Result<()> {
-    if meta.input.is_empty() || meta.input.peek(Token![,]) { Ok(()) } else { refuse(&meta.path, "this takes no value; write the word alone") }
+    if meta.input.is_empty() || meta.input.peek(Token![,]) {
+        Ok(())
+    } else {
+        refuse(&meta.path, "this takes no value; write the word alone")
+    }
 }
 
 fn version(literal: LitInt) -> syn::Result<u32> {
-    literal.base10_parse().ok().filter(|version| *version > 0).map_or_else(|| refuse(&literal, "versions count from 1"), Ok)
+    literal
+        .base10_parse()
+        .ok()
+        .filter(|version| *version > 0)
+        .map_or_else(|| refuse(&literal, "versions count from 1"), Ok)
 }
 
 fn providers(meta: &ParseNestedMeta<'_>) -> syn::Result<Vec<Ident>> {
@@ -159,7 +191,9 @@ fn providers(meta: &ParseNestedMeta<'_>) -> syn::Result<Vec<Ident>> {
     let mut providers = Vec::new();
     for provider in Punctuated::<Ident, Token![,]>::parse_terminated_with(&inside, Ident::parse_any)? {
         let advice = match provider.to_string().as_str() {
-            _ if providers.contains(&provider) => return refuse(&provider, format!("`{provider}` is given twice; keep one")),
+            _ if providers.contains(&provider) => {
+                return refuse(&provider, format!("`{provider}` is given twice; keep one"));
+            }
             name if known.contains(&name) => {
                 providers.push(provider);
                 continue;

@@ -42,7 +42,8 @@ impl Serde {
                 self.rename_all = Some(Case::read(&both_ways(meta, "rename_all = \"camelCase\"")?)?);
             }
             ("rename_all_fields", Place::Type) => {
-                self.rename_all_fields = Some((Case::read(&both_ways(meta, "rename_all_fields = \"camelCase\"")?)?, span));
+                self.rename_all_fields =
+                    Some((Case::read(&both_ways(meta, "rename_all_fields = \"camelCase\"")?)?, span));
             }
             ("tag", Place::Type) => self.tag = Some(value(meta, "tag = \"kind\"")?),
             ("content", Place::Type) => self.content = Some(value(meta, "content = \"data\"")?),
@@ -72,12 +73,19 @@ fn objection(name: &str) -> String {
         "with" | "serialize_with" | "deserialize_with" | "getter" => {
             "the schema cannot see what that code does; for a string, write `#[extract(from_str)]`"
         }
-        "from" | "try_from" | "into" | "remote" => "derive `Extract` for the type that is on the wire, and convert afterwards",
+        "from" | "try_from" | "into" | "remote" => {
+            "derive `Extract` for the type that is on the wire, and convert afterwards"
+        }
         "other" => "an unknown tag must be a finding; give the model a variant of its own for other cases",
         "untagged" => "only a whole enum can be `untagged`",
         "field_identifier" | "variant_identifier" => "remove it",
         _ if WIRE_KEYS.contains(&name) => return format!("serde takes no `{name}` in this place"),
-        _ => return format!("unknown serde attribute `{name}`; {}", suggestion(name, &[&WIRE_KEYS[..], &HARMLESS].concat())),
+        _ => {
+            return format!(
+                "unknown serde attribute `{name}`; {}",
+                suggestion(name, &[&WIRE_KEYS[..], &HARMLESS].concat())
+            );
+        }
     };
     format!("`Extract` cannot follow `{name}` here: {advice}")
 }

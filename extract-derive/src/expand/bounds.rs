@@ -13,9 +13,12 @@ pub(super) fn generics(item: &Item<'_>) -> Generics {
     }
     let (need, predicates) = (super::need(item), &mut generics.make_where_clause().predicates);
     let parameters: Vec<&Ident> = item.input.generics.type_params().map(|parameter| &parameter.ident).collect();
-    let is_generic = |field: &&Field<'_>| parameters.iter().any(|parameter| mentions(field.ty.to_token_stream(), parameter));
+    let is_generic =
+        |field: &&Field<'_>| parameters.iter().any(|parameter| mentions(field.ty.to_token_stream(), parameter));
     predicates.push(parse_quote!(Self: 'static));
-    predicates.extend(wire_parameters(item).map(|parameter| -> syn::WherePredicate { parse_quote!(#parameter: __x::Extract) }));
+    predicates.extend(
+        wire_parameters(item).map(|parameter| -> syn::WherePredicate { parse_quote!(#parameter: __x::Extract) }),
+    );
     for fields in item.groups() {
         for field in fields.wire.iter().filter(is_generic).filter(|field| !field.attrs.has("recursive")) {
             let ty = field.ty;
@@ -28,7 +31,9 @@ pub(super) fn generics(item: &Item<'_>) -> Generics {
                 predicates.push(parse_quote!(#need: __x::Lends<<#ty as __x::Extract>::__Context>));
             }
         }
-        for Field { ty, .. } in fields.skipped.iter().filter(is_generic).filter(|field| field.attrs.serde.default.is_none()) {
+        for Field { ty, .. } in
+            fields.skipped.iter().filter(is_generic).filter(|field| field.attrs.serde.default.is_none())
+        {
             predicates.push(parse_quote!(#ty: ::core::default::Default));
         }
     }

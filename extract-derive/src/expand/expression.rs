@@ -34,7 +34,9 @@ impl Scope<'_> {
         };
         match &expr.kind {
             Kind::Number(mantissa, scale) => quote_spanned!(span=> __x::Num::exact(#mantissa, #scale)),
-            Kind::Text(text) if literal::date(text).is_some() => quote_spanned!(span=> __x::functions::DateLiteral::date(#text)),
+            Kind::Text(text) if literal::date(text).is_some() => {
+                quote_spanned!(span=> __x::functions::DateLiteral::date(#text))
+            }
             Kind::Text(text) => call("text", &[quote!(#text)]),
             Kind::Bool(flag) => quote_spanned!(span=> __x::Known::<__x::bool>::Ok(#flag)),
             Kind::Constant(path) => quote_spanned!(span=> __x::Operand::view(const { &#path })),
@@ -49,16 +51,23 @@ impl Scope<'_> {
             Kind::Binary(left, "*", right) => call("multiply", &[self.tokens(left), self.tokens(right)]),
             Kind::Binary(left, "/", right) => call("divide", &[self.tokens(left), self.tokens(right)]),
             Kind::Binary(left, operator, right) => self.comparison(left, operator, right, span),
-            Kind::Tuple(parts) => parts.iter().map(|part| self.tokens(part)).reduce(|left, right| call("both", &[left, right])).unwrap_or_default(),
+            Kind::Tuple(parts) => parts
+                .iter()
+                .map(|part| self.tokens(part))
+                .reduce(|left, right| call("both", &[left, right]))
+                .unwrap_or_default(),
             Kind::If(condition, then, otherwise) => {
                 let otherwise = otherwise.as_deref().map_or_else(|| quote_spanned!(span=> || __x::Ok(true)), lazy);
                 call("choose", &[Scope { within: None, ..self }.tokens(condition), lazy(then), otherwise])
             }
             Kind::Matches(subject, patterns) => {
-                let tests = patterns.iter().map(|pattern| Scope { within: None, ..self }.pattern(subject, pattern, span));
+                let tests =
+                    patterns.iter().map(|pattern| Scope { within: None, ..self }.pattern(subject, pattern, span));
                 tests.reduce(|left, right| call("either", &[left, quote!(|| #right)])).unwrap_or_default()
             }
-            Kind::Call(name, arguments) => call(&name.to_string(), &arguments.iter().map(|argument| self.tokens(argument)).collect::<Vec<_>>()),
+            Kind::Call(name, arguments) => {
+                call(&name.to_string(), &arguments.iter().map(|argument| self.tokens(argument)).collect::<Vec<_>>())
+            }
             Kind::Over(name, list, parameters, body) => {
                 let body = self.untraced().tokens(body);
                 let tokens = call(&name.to_string(), &[self.untraced().tokens(list), quote!(|#(#parameters),*| #body)]);
@@ -73,7 +82,13 @@ impl Scope<'_> {
             Base::Item(ident) => quote_spanned!(span=> __x::Operand::view(#ident)),
             Base::Field(ident) => {
                 let is_named = |member: &syn::Member| matches!(member, syn::Member::Named(name) if name == ident);
-                match self.item.named_fields().iter().find(|field| is_named(&field.member) && field.attrs.has("from_str")).map(qualified) {
+                match self
+                    .item
+                    .named_fields()
+                    .iter()
+                    .find(|field| is_named(&field.member) && field.attrs.has("from_str"))
+                    .map(qualified)
+                {
                     Some(ty) => quote_spanned!(span=> #ty::__view(&self.#ident)),
                     None => quote_spanned!(span=> __x::Operand::view(&self.#ident)),
                 }
@@ -84,7 +99,9 @@ impl Scope<'_> {
 
     fn comparison(self, left: &Expr, operator: Operator, right: &Expr, span: Span) -> TokenStream {
         let side = |expr: &Expr| match expr.bare().kind {
-            Kind::Binary(..) | Kind::Call(..) | Kind::If(..) | Kind::Negate(_) => self.noted(expr.bare(), self.tokens(expr)),
+            Kind::Binary(..) | Kind::Call(..) | Kind::If(..) | Kind::Negate(_) => {
+                self.noted(expr.bare(), self.tokens(expr))
+            }
             _ => self.tokens(expr),
         };
         let (left, right) = (side(left), side(right));
@@ -105,8 +122,13 @@ impl Scope<'_> {
             Pattern::Equal(value) => self.comparison(subject, "==", value, span),
             Pattern::Range(least, limits, most) => {
                 let least = least.iter().map(|least| self.comparison(subject, ">=", least, span));
-                let most = most.iter().map(|most| self.comparison(subject, if *limits == ".." { "<" } else { "<=" }, most, span));
-                least.chain(most).reduce(|least, most| function("and", span, &[least, quote!(|| #most)])).unwrap_or_default()
+                let most = most
+                    .iter()
+                    .map(|most| self.comparison(subject, if *limits == ".." { "<" } else { "<=" }, most, span));
+                least
+                    .chain(most)
+                    .reduce(|least, most| function("and", span, &[least, quote!(|| #most)]))
+                    .unwrap_or_default()
             }
             Pattern::Variant(variant) => {
                 let subject = self.tokens(subject);

@@ -51,7 +51,8 @@ fn variants(item: &Item<'_>, body: &Enum<'_>) -> TokenStream {
                 quote!(__reader.object(|__reader, __members| { #members }))
             }
             (Style::Newtype, _) => {
-                let (bound, inner) = (bind_described(fields, index, quote!(return __x::None)), fields.wire.iter().map(qualified));
+                let (bound, inner) =
+                    (bind_described(fields, index, quote!(return __x::None)), fields.wire.iter().map(qualified));
                 quote!(#bound #(#inner::__read(__reader, &__x::Checks::of(__field0)).map(#path))*)
             }
         };
@@ -65,7 +66,9 @@ fn variants(item: &Item<'_>, body: &Enum<'_>) -> TokenStream {
         }
         Tagging::External => quote!(__reader.external(#variants, |__reader, __index| #choose)),
         Tagging::Internal(tag) => quote!(__reader.internal(#variants, #tag, |__reader, __members, __index| #choose)),
-        Tagging::Adjacent(tag, content) => quote!(__reader.adjacent(#variants, #tag, #content, |__reader, __index| #choose)),
+        Tagging::Adjacent(tag, content) => {
+            quote!(__reader.adjacent(#variants, #tag, #content, |__reader, __index| #choose))
+        }
         Tagging::Untagged => quote!(__reader.untagged(#variants, |__reader, __index| #choose)),
     }
 }
@@ -74,7 +77,8 @@ fn variants(item: &Item<'_>, body: &Enum<'_>) -> TokenStream {
 fn members(item: &Item<'_>, fields: &Fields<'_>, variant: usize, path: &TokenStream) -> TokenStream {
     let (bound, built) = (bind_described(fields, variant, quote!(return __x::None)), build(path, fields));
     let needs_escape = |name: &str| name.bytes().any(|byte| matches!(byte, b'"' | b'\\' | ..0x20));
-    let unordered = fields.wire.iter().any(|field| needs_escape(&field.name.text)).then(|| quote!(__reader.unordered(__members);));
+    let unordered =
+        fields.wire.iter().any(|field| needs_escape(&field.name.text)).then(|| quote!(__reader.unordered(__members);));
     let reads = fields.wire.iter().enumerate().map(|(index, field)| {
         let (ty, described) = (qualified(field), described(index));
         if is_merged(item, field) {

@@ -51,7 +51,9 @@ fn arm(item: &Item<'_>, path: &TokenStream, fields: &Fields<'_>, variant: usize,
     let step = key.map(|key| quote!(let __path = &__path.key(#key);));
     let checks = fields.wire.iter().enumerate().map(|(index, field)| {
         let (ty, value, name) = (qualified(field), value(index), &field.name.text);
-        let has_key = matches!(field.member, syn::Member::Named(_)) && !field.is_flattened() && !matches!(item.body, Body::Newtype(_));
+        let has_key = matches!(field.member, syn::Member::Named(_))
+            && !field.is_flattened()
+            && !matches!(item.body, Body::Newtype(_));
         let path = if has_key { quote!(&__path.key(#name)) } else { quote!(__path) };
         let children = (!field.attrs.has("from_str")).then(|| {
             let lender = quote_spanned!(at(field.ty.span())=> Self::__Context);
@@ -95,7 +97,11 @@ fn rule(item: &Item<'_>, index: usize, rule: &Rule) -> TokenStream {
 
 /// A dotted name as the steps through the shape, in which the field of a `transparent` struct is no step.
 pub(super) fn idents(item: &Item<'_>, dotted: &[Ident]) -> Vec<String> {
-    dotted.iter().skip(usize::from(matches!(item.body, Body::Newtype(_)))).map(|ident| ident.unraw().to_string()).collect()
+    dotted
+        .iter()
+        .skip(usize::from(matches!(item.body, Body::Newtype(_))))
+        .map(|ident| ident.unraw().to_string())
+        .collect()
 }
 
 /// The impl that lets other types' rules use this one.
@@ -117,7 +123,8 @@ pub(super) fn operand(item: &Item<'_>) -> TokenStream {
             (quote!(__View), quote!(__x::Operand::view(&self.#member)))
         }
     };
-    let ((impl_generics, _, where_clause), (_, type_generics, _)) = (generics.split_for_impl(), item.input.generics.split_for_impl());
+    let ((impl_generics, _, where_clause), (_, type_generics, _)) =
+        (generics.split_for_impl(), item.input.generics.split_for_impl());
     quote! {
         #[automatically_derived]
         #[diagnostic::do_not_recommend]

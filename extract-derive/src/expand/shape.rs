@@ -71,7 +71,8 @@ fn description(attrs: &Attrs) -> TokenStream {
 }
 
 fn variant(variant: &Variant<'_>) -> TokenStream {
-    let (name, description, fields) = (&variant.name.text, description(&variant.attrs), variant.fields.wire.iter().map(field));
+    let (name, description, fields) =
+        (&variant.name.text, description(&variant.attrs), variant.fields.wire.iter().map(field));
     let data = match variant.style {
         Style::Unit => quote!(Unit),
         Style::Newtype => quote!(Newtype(&#(#fields)*)),
@@ -84,7 +85,8 @@ fn field(field: &Field<'_>) -> TokenStream {
     let (attrs, name, ident, ty) = (&field.attrs, &field.name.text, field.ident(), qualified(field));
     let shape = if attrs.has("recursive") { quote!(#ty::__LINK) } else { quote!(#ty::__SHAPE) };
     let (description, constraints) = (description(attrs), attrs.constraints.iter().map(constraint));
-    let (needed, grounded, flatten, since) = (attrs.has("needed"), attrs.has("grounded"), field.is_flattened(), attrs.since.unwrap_or(0));
+    let (needed, grounded, flatten, since) =
+        (attrs.has("needed"), attrs.has("grounded"), field.is_flattened(), attrs.since.unwrap_or(0));
     quote! {
         __x::Field {
             name: #name,
@@ -142,7 +144,9 @@ fn bound(end: &End, of_number: TokenStream, of_date: TokenStream) -> TokenStream
 
 fn number(amount: &Amount) -> TokenStream {
     match amount {
-        Amount::Literal(Exact { negative, digits, exponent }) => quote!(__x::Number::new(#negative, #digits, #exponent)),
+        Amount::Literal(Exact { negative, digits, exponent }) => {
+            quote!(__x::Number::new(#negative, #digits, #exponent))
+        }
         Amount::Constant(path) => quote_spanned!(at(path.span())=> __x::fit::Limit(#path).number()),
     }
 }
@@ -164,7 +168,14 @@ fn rule(item: &Item<'_>, rule: &Rule) -> TokenStream {
     let at: Vec<String> = match reads.last() {
         _ if !rule.at.is_empty() => super::rules::idents(item, &rule.at),
         // A flattened struct has no key to point at, so the rule points at the field of it that it names last.
-        Some(last) if last.is_flattened() => places.iter().rfind(|place| place.first() == Some(&last.ident())).into_iter().flatten().take(2).cloned().collect(),
+        Some(last) if last.is_flattened() => places
+            .iter()
+            .rfind(|place| place.first() == Some(&last.ident()))
+            .into_iter()
+            .flatten()
+            .take(2)
+            .cloned()
+            .collect(),
         last => last.map(|field| field.ident()).into_iter().collect(),
     };
     let reads = reads.iter().map(|field| field.ident());

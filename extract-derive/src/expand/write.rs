@@ -28,7 +28,8 @@ pub(super) fn functions(item: &Item<'_>) -> TokenStream {
 }
 
 fn variants(item: &Item<'_>, body: &Enum<'_>) -> TokenStream {
-    let object = |members: TokenStream| quote!(__sink(__x::Token::OpenObject); #members __sink(__x::Token::CloseObject););
+    let object =
+        |members: TokenStream| quote!(__sink(__x::Token::OpenObject); #members __sink(__x::Token::CloseObject););
     let key = |key: &str| quote!(__sink(__x::Token::Key(#key)););
     let name = |name: &str| quote!(__sink(__x::Token::Variant(#name)););
     let arms = body.variants.iter().enumerate().map(|(index, variant)| {
@@ -41,9 +42,15 @@ fn variants(item: &Item<'_>, body: &Enum<'_>) -> TokenStream {
         let tokens = match (&body.tagging, variant.style) {
             (Tagging::External, Style::Unit) => own_name,
             (Tagging::External, _) => object([key(&variant.name.text), data()].into_iter().collect()),
-            (Tagging::Internal(tag) | Tagging::Adjacent(tag, _), Style::Unit) => object([key(tag), own_name].into_iter().collect()),
-            (Tagging::Internal(tag), _) => object([key(tag), own_name, members(item, fields, index)].into_iter().collect()),
-            (Tagging::Adjacent(tag, content), _) => object([key(tag), own_name, key(content), data()].into_iter().collect()),
+            (Tagging::Internal(tag) | Tagging::Adjacent(tag, _), Style::Unit) => {
+                object([key(tag), own_name].into_iter().collect())
+            }
+            (Tagging::Internal(tag), _) => {
+                object([key(tag), own_name, members(item, fields, index)].into_iter().collect())
+            }
+            (Tagging::Adjacent(tag, content), _) => {
+                object([key(tag), own_name, key(content), data()].into_iter().collect())
+            }
             (Tagging::Untagged, _) => data(),
         };
         let pattern = bind_values(quote!(Self::#ident), fields);

@@ -86,7 +86,8 @@ pub(crate) enum Pattern {
 impl Rule {
     /// Reads what stands inside `rule(...)` or `warn(...)`.
     pub(crate) fn read(input: ParseStream<'_>, advisory: bool) -> syn::Result<Rule> {
-        let is_named = input.peek(Ident::peek_any) && (input.peek2(Token![,]) || (input.peek2(Token![:]) && !input.peek2(Token![::])));
+        let is_named = input.peek(Ident::peek_any)
+            && (input.peek2(Token![,]) || (input.peek2(Token![:]) && !input.peek2(Token![::])));
         if !is_named {
             let message = "a rule starts with its name, as in `rule(adds_up: net + tax == total)` or `rule(known, with = is_known)`";
             return Err(syn::Error::new(input.span(), message));
@@ -104,7 +105,8 @@ impl Rule {
             let key = Ident::parse_any(input)?;
             let option = key.to_string();
             if !OPTIONS.contains(&option.as_str()) {
-                let advice = if option == "tolerance" { "write `within`".to_owned() } else { suggestion(&option, &OPTIONS) };
+                let advice =
+                    if option == "tolerance" { "write `within`".to_owned() } else { suggestion(&option, &OPTIONS) };
                 return refuse(&key, format!("unknown option `{option}` of a rule; {advice}"));
             }
             if seen.contains(&key) {
@@ -115,12 +117,16 @@ impl Rule {
             }
             match option.as_str() {
                 "within" => within = Some(parse::tolerance(&input.parse()?)?),
-                "at" if input.peek(LitStr) => return Err(input.error("`at` takes a field's Rust name without quotes, as in `at = total`")),
+                "at" if input.peek(LitStr) => {
+                    return Err(input.error("`at` takes a field's Rust name without quotes, as in `at = total`"));
+                }
                 "at" => at = Punctuated::<Ident, Token![.]>::parse_separated_nonempty(input)?.into_iter().collect(),
                 "message" => message = Some(input.parse()?),
                 "with" if test.is_some() => return refuse(&key, "a rule has an expression or a function; keep one"),
                 "with" => {
-                    let function = input.parse().map_err(|error| syn::Error::new(error.span(), "expected a function's path, as in `with = is_known`"));
+                    let function = input.parse().map_err(|error| {
+                        syn::Error::new(error.span(), "expected a function's path, as in `with = is_known`")
+                    });
                     test = Some(Test::Function(function?));
                 }
                 _ => if_known = true,
@@ -128,12 +134,18 @@ impl Rule {
             seen.push(key);
         }
         let Some(test) = test else {
-            return refuse(&name, format!("this rule checks nothing; write `{name}: EXPRESSION` or `{name}, with = FUNCTION`"));
+            return refuse(
+                &name,
+                format!("this rule checks nothing; write `{name}: EXPRESSION` or `{name}, with = FUNCTION`"),
+            );
         };
         if let Some(key) = seen.iter().find(|key| *key == "within")
             && !matches!(&test, Test::Expression(expr) if expr.has_equality())
         {
-            return refuse(key, "`within` is the tolerance of `==`, and this rule has none outside a condition; remove it");
+            return refuse(
+                key,
+                "`within` is the tolerance of `==`, and this rule has none outside a condition; remove it",
+            );
         }
         Ok(Rule { name, advisory, test, within, at, if_known, message })
     }
@@ -149,17 +161,22 @@ impl Expr {
     fn parts(&self) -> Vec<&Expr> {
         match &self.kind {
             Kind::Number(..) | Kind::Text(_) | Kind::Bool(_) | Kind::Constant(_) | Kind::Place(..) => Vec::new(),
-            Kind::Not(inner) | Kind::Negate(inner) | Kind::Parenthesized(inner) | Kind::Matches(inner, _) => vec![inner],
+            Kind::Not(inner) | Kind::Negate(inner) | Kind::Parenthesized(inner) | Kind::Matches(inner, _) => {
+                vec![inner]
+            }
             Kind::Binary(left, _, right) | Kind::Over(_, left, _, right) => vec![left, right],
             Kind::Tuple(parts) | Kind::Call(_, parts) => parts.iter().collect(),
-            Kind::If(condition, then, otherwise) => [condition, then].into_iter().chain(otherwise).map(Box::as_ref).collect(),
+            Kind::If(condition, then, otherwise) => {
+                [condition, then].into_iter().chain(otherwise).map(Box::as_ref).collect()
+            }
         }
     }
 
     /// Whether it has an `==` outside any `if` condition.
     fn has_equality(&self) -> bool {
         let conditions = usize::from(matches!(self.kind, Kind::If(..)));
-        matches!(self.kind, Kind::Binary(_, "==", _)) || self.parts().into_iter().skip(conditions).any(Expr::has_equality)
+        matches!(self.kind, Kind::Binary(_, "==", _))
+            || self.parts().into_iter().skip(conditions).any(Expr::has_equality)
     }
 
     /// The expression inside any parentheses.

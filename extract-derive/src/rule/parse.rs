@@ -34,14 +34,18 @@ pub(super) fn expression(expr: &syn::Expr, items: &mut Vec<Ident>) -> syn::Resul
         syn::Expr::Lit(syn::ExprLit { lit: Lit::Bool(flag), .. }) => Kind::Bool(flag.value),
         syn::Expr::Path(path) => match path.path.get_ident().filter(|_| path.qself.is_none()) {
             Some(ident) if ident == "self" => Kind::Place(Base::Itself, Vec::new()),
-            Some(ident) if ident == "None" => return refuse(ident, "test for a null with `present(e)` or `!present(e)`"),
+            Some(ident) if ident == "None" => {
+                return refuse(ident, "test for a null with `present(e)` or `!present(e)`");
+            }
             Some(ident) if items.contains(ident) => Kind::Place(Base::Item(ident.clone()), Vec::new()),
             Some(ident) => Kind::Place(Base::Field(ident.clone()), Vec::new()),
             None => Kind::Constant(path.clone()),
         },
         syn::Expr::Field(access) => match (part(&access.base)?.kind, &access.member) {
             (_, Member::Unnamed(index)) => return refuse(index, "a newtype acts as its inner value; leave this out"),
-            (Kind::Place(base, members), Member::Named(member)) => Kind::Place(base, [members, vec![member.clone()]].concat()),
+            (Kind::Place(base, members), Member::Named(member)) => {
+                Kind::Place(base, [members, vec![member.clone()]].concat())
+            }
             _ => return refuse(&access.base, "a dot follows a field or a closure's parameter, as in `supplier.name`"),
         },
         syn::Expr::Unary(syn::ExprUnary { op: UnOp::Not(_), expr, .. }) => Kind::Not(part(expr)?),
@@ -65,7 +69,9 @@ pub(super) fn expression(expr: &syn::Expr, items: &mut Vec<Ident>) -> syn::Resul
             let advice = match call.method.to_string().as_str() {
                 "len" | "is_empty" => "write `count(list)`",
                 "is_some" | "is_none" => "write `present(e)`",
-                "unwrap" | "unwrap_or" | "unwrap_or_default" => "an `Option` acts as its value, and `or(e, default)` fills a null",
+                "unwrap" | "unwrap_or" | "unwrap_or_default" => {
+                    "an `Option` acts as its value, and `or(e, default)` fills a null"
+                }
                 "abs" => "write `abs(e)`",
                 "iter" | "map" | "sum" | "all" | "any" => "write `sum`, `all` or `any` as in `sum(list, |x| e)`",
                 _ => "write a function rule, as in `rule(NAME, with = FUNCTION)`",
@@ -74,9 +80,17 @@ pub(super) fn expression(expr: &syn::Expr, items: &mut Vec<Ident>) -> syn::Resul
         }
         syn::Expr::Assign(assign) => return refuse(assign.eq_token, "a rule compares with `==`"),
         syn::Expr::Cast(_) | syn::Expr::Reference(_) | syn::Expr::Unary(_) => {
-            return refuse(expr, "a rule needs no cast, `&` or `*`: numbers of any type mix, so write the operand alone");
+            return refuse(
+                expr,
+                "a rule needs no cast, `&` or `*`: numbers of any type mix, so write the operand alone",
+            );
         }
-        _ => return refuse(expr, "this is not in the rule language; write a function rule, as in `rule(NAME, with = FUNCTION)`"),
+        _ => {
+            return refuse(
+                expr,
+                "this is not in the rule language; write a function rule, as in `rule(NAME, with = FUNCTION)`",
+            );
+        }
     };
     Ok(Expr { kind, span: expr.span() })
 }
@@ -121,8 +135,12 @@ fn sole(block: &syn::Block) -> syn::Result<&syn::Expr> {
 }
 
 fn call(call: &syn::ExprCall, items: &mut Vec<Ident>) -> syn::Result<Kind> {
-    let syn::Expr::Path(syn::ExprPath { path, .. }) = ungrouped(&call.func) else { return refuse(&call.func, "expected a function's name") };
-    let Some((name, usage)) = path.get_ident().and_then(|name| Some((name, FUNCTIONS.iter().find(|(known, _)| name == known)?.1))) else {
+    let syn::Expr::Path(syn::ExprPath { path, .. }) = ungrouped(&call.func) else {
+        return refuse(&call.func, "expected a function's name");
+    };
+    let Some((name, usage)) =
+        path.get_ident().and_then(|name| Some((name, FUNCTIONS.iter().find(|(known, _)| name == known)?.1)))
+    else {
         let name = path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default();
         let advice = match name.as_str() {
             "Some" => "an `Option` acts as its value, so write the value alone".to_owned(),
@@ -144,9 +162,10 @@ fn call(call: &syn::ExprCall, items: &mut Vec<Ident>) -> syn::Result<Kind> {
             let body = expression(&closure.body, &mut [&items[..], &parameters].concat())?;
             Ok(Kind::Over(name.clone(), Box::new(list), parameters, Box::new(body)))
         }
-        ref arguments if !usage.contains('|') && arguments.len() == commas + 1 => {
-            Ok(Kind::Call(name.clone(), arguments.iter().map(|argument| expression(argument, items)).collect::<syn::Result<_>>()?))
-        }
+        ref arguments if !usage.contains('|') && arguments.len() == commas + 1 => Ok(Kind::Call(
+            name.clone(),
+            arguments.iter().map(|argument| expression(argument, items)).collect::<syn::Result<_>>()?,
+        )),
         _ => refuse(call, format!("`{name}` is called as `{usage}`")),
     }
 }
@@ -163,7 +182,10 @@ fn matches(call: &syn::Macro, items: &mut Vec<Ident>) -> syn::Result<Kind> {
         Ok((subject, pattern))
     })?;
     let cases = if let Pat::Or(or) = &pattern { or.cases.iter().collect() } else { vec![&pattern] };
-    Ok(Kind::Matches(Box::new(expression(&subject, items)?), cases.into_iter().map(alternative).collect::<syn::Result<_>>()?))
+    Ok(Kind::Matches(
+        Box::new(expression(&subject, items)?),
+        cases.into_iter().map(alternative).collect::<syn::Result<_>>()?,
+    ))
 }
 
 fn alternative(pat: &Pat) -> syn::Result<Pattern> {
@@ -176,12 +198,20 @@ fn alternative(pat: &Pat) -> syn::Result<Pattern> {
         Pat::Lit(literal) => Pattern::Equal(constant(&syn::Expr::Lit(literal.clone()))?),
         Pat::Path(path) => Pattern::Equal(constant(&syn::Expr::Path(path.clone()))?),
         // Read as a constant, a name that is not in scope is an error; as a Rust pattern it would match anything.
-        Pat::Ident(syn::PatIdent { ident, .. }) if ident != "None" => Pattern::Equal(constant(&syn::parse_quote!(#ident))?),
+        Pat::Ident(syn::PatIdent { ident, .. }) if ident != "None" => {
+            Pattern::Equal(constant(&syn::parse_quote!(#ident))?)
+        }
         Pat::Range(range) => {
             let limits = if matches!(range.limits, RangeLimits::Closed(_)) { "..=" } else { ".." };
-            Pattern::Range(range.start.as_deref().map(constant).transpose()?, limits, range.end.as_deref().map(constant).transpose()?)
+            Pattern::Range(
+                range.start.as_deref().map(constant).transpose()?,
+                limits,
+                range.end.as_deref().map(constant).transpose()?,
+            )
         }
-        Pat::TupleStruct(variant) if variant.elems.iter().all(is_blank) && !variant.path.is_ident("Some") => Pattern::Variant(variant.path.clone()),
+        Pat::TupleStruct(variant) if variant.elems.iter().all(is_blank) && !variant.path.is_ident("Some") => {
+            Pattern::Variant(variant.path.clone())
+        }
         Pat::Struct(variant) if variant.fields.is_empty() => Pattern::Variant(variant.path.clone()),
         _ => {
             let message = "expected a literal, a range or a variant, as in `Kind::A | Kind::B { .. }`; an `Option` acts as its value";

@@ -23,7 +23,9 @@ impl Display for Expr {
                 write!(f, "{sign}{}.{:02$}", mantissa.abs() / unit, mantissa.abs() % unit, *scale as usize)
             }
             // `{:?}` escapes by Unicode's tables, which change between compilers.
-            Kind::Text(text) => write!(f, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n")),
+            Kind::Text(text) => {
+                write!(f, "\"{}\"", text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+            }
             Kind::Bool(flag) => write!(f, "{flag}"),
             Kind::Constant(constant) => f.write_str(&path(&constant.path)),
             Kind::Place(base, members) => {
@@ -39,10 +41,14 @@ impl Display for Expr {
             Kind::Parenthesized(inner) => write!(f, "({inner})"),
             Kind::Tuple(parts) => write!(f, "({})", joined(parts, ", ")),
             Kind::If(condition, then, None) => write!(f, "if {condition} {{ {then} }}"),
-            Kind::If(condition, then, Some(otherwise)) => write!(f, "if {condition} {{ {then} }} else {{ {otherwise} }}"),
+            Kind::If(condition, then, Some(otherwise)) => {
+                write!(f, "if {condition} {{ {then} }} else {{ {otherwise} }}")
+            }
             Kind::Matches(subject, patterns) => write!(f, "matches!({subject}, {})", joined(patterns, " | ")),
             Kind::Call(name, arguments) => write!(f, "{name}({})", joined(arguments, ", ")),
-            Kind::Over(name, list, parameters, body) => write!(f, "{name}({list}, |{}| {body})", joined(parameters, ", ")),
+            Kind::Over(name, list, parameters, body) => {
+                write!(f, "{name}({list}, |{}| {body})", joined(parameters, ", "))
+            }
         }
     }
 }

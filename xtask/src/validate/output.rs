@@ -1,0 +1,83 @@
+//! What `validate` prints, for people or as JSON Lines.
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+
+use extract_core::__private::{Outcome, Quoted};
+
+use super::input::Reply;
+
+/// The text for some replies, and their counts.
+#[derive(Default)]
+pub(super) struct Output {
+    json: bool,
+    pub(super) text: String,
+    accepted: usize,
+    pub(super) rejected: usize,
+    /// How often each check was skipped, in the lines that are not printed one by one.
+    skipped: BTreeMap<String, usize>,
+}
+
+impl Output {
+    pub(super) fn new(json: bool) -> Output {
+        Output { json, ..Output::default() }
+    }
+
+    pub(super) fn add(&mut self, file: &str, reply: &Reply, outcome: &Outcome) {
+        let (report, accepted) = (&outcome.report, outcome.report.is_accepted());
+        *(if accepted { &mut self.accepted } else { &mut self.rejected }) += 1;
+        let input = reply.line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}"));
+        // Neither writing to a `String` nor serializing a report can fail.
+        if self.json {
+            let _ = writeln!(
+                self.text,
+                r#"{{"input":{},"accepted":{accepted},"value":{},"findings":{},"skipped":{},"truncated":{}}}"#,
+                Quoted(&input),
+                outcome.value.as_deref().unwrap_or("null"),
+                serde_json::to_string(report.findings()).unwrap_or_default(),
+                serde_json::to_string(report.skipped()).unwrap_or_default(),
+                report.truncated(),
+            );
+            return;
+        }
+        let _ = write!(self.text, "{:#}", report.show(&reply.bytes).in_file(file, reply.line.unwrap_or(1)));
+        if reply.line.is_some() {
+            return report
+                .skipped()
+                .iter()
+                .for_each(|skipped| *self.skipped.entry(skipped.code().to_owned()).or_default() += 1);
+        }
+        if report
+            .findings()
+            .iter()
+            .any(|finding| finding.gate() == 1 && finding.message().contains("a second document"))
+        {
+            self.text.push_str("note: for a document on each line, name the file .jsonl or pass --lines\n\n");
+        }
+        let _ = writeln!(self.text, "{input}: {}", if accepted { "accepted" } else { "rejected" });
+        for skipped in report.skipped() {
+            let at = if skipped.path().is_empty() { "" } else { " at " };
+            let _ =
+                writeln!(self.text, "  skipped {}{at}{}: {}", skipped.code(), skipped.path(), reason(skipped.code()));
+        }
+    }
+
+    pub(super) fn count(&mut self, other: Output) {
+        self.accepted += other.accepted;
+        self.rejected += other.rejected;
+        for (code, times) in other.skipped {
+            *self.skipped.entry(code).or_default() += times;
+        }
+    }
+
+    pub(super) fn summary(&self) -> String {
+        let times = |count: usize| if count == 1 { "once".to_owned() } else { format!("{count} times") };
+        let skipped =
+            self.skipped.iter().map(|(code, count)| format!("skipped {code} {}: {}\n", times(*count), reason(code)));
+        skipped.chain([format!("{} accepted, {} rejected\n", self.accepted, self.rejected)]).collect()
+    }
+}
+
+fn reason(code: &str) -> &'static str {
+    if code == "not_in_source" { "there is no --source" } else { "a value that it reads is null" }
+}
