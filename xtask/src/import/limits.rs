@@ -85,7 +85,7 @@ impl Shapes<'_> {
             ident: text(&super::words::snake(key)),
             description: said(&value.doc),
             shape: self.shape(value, value.recursive),
-            constraints: Vec::from_iter(check.map(|check| Constraint { check, depth: 0, local: false })).leak(),
+            constraints: Vec::from_iter(check.map(|check| Constraint { check, depth: 0, local: false, day: 0 })).leak(),
             needed: false,
             grounded: false,
             flatten: false,
