@@ -73,7 +73,7 @@ fn spelling(keyword: &Keyword, node: &Node, dialect: Dialect) -> Option<Member> 
         (Keyword::Maximum(bound), Gemini | LlamaCpp) if integer => return whole_end("maximum", bound, -1, dialect),
         (Keyword::Minimum(bound) | Keyword::Maximum(bound), Gemini) => !bound.exclusive && survives_f64(bound.value),
         (Keyword::Minimum(bound) | Keyword::Maximum(bound), OpenAi) => survives_f64(bound.value),
-        (Keyword::MultipleOf(step), OpenAi) => is_small_step(*step),
+        (Keyword::MultipleOf(step), OpenAi) => llguidance_reads(*step),
 
         (Keyword::MinItems(_) | Keyword::MaxItems(_), OpenAi | Gemini) | (Keyword::MinItems(1), Anthropic) => true,
         (
@@ -124,12 +124,16 @@ fn survives_f64(number: Number) -> bool {
         && magnitude < Number::integer(10_i128.pow(DIGITS))
 }
 
-/// llguidance, which OpenAI decodes with, follows a remainder in 32 bits.
-fn is_small_step(step: Number) -> bool {
+/// llguidance, which OpenAI decodes with, multiplies a step by ten as an `f64` until it is whole, and follows a
+/// remainder in 32 bits. A step such as 0.07 comes out wrong, and the whole schema is refused.
+fn llguidance_reads(step: Number) -> bool {
     const DIGITS: u32 = 8;
-    step.normalized().digits < 10_u128.pow(DIGITS)
-        && step.scale() <= DIGITS
-        && step < Number::integer(10_i128.pow(DIGITS))
+    let Ok(float) = step.to_string().parse::<f64>() else { return false };
+    let whole = Number { exponent: step.normalized().exponent.max(0), ..step.normalized() }.whole();
+    let scaled = (0..step.scale().min(DIGITS)).fold(float, |value, _| value * 10.0);
+    whole.is_some_and(|whole| {
+        whole.saturating_mul(10_u128.saturating_pow(step.scale())) <= 10_u128.pow(DIGITS) && scaled == whole as f64
+    })
 }
 
 /// llama.cpp writes a literal into its grammar without escaping the backslashes of its JSON form.
