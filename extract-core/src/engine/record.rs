@@ -48,7 +48,7 @@ impl fmt::Display for Status {
 }
 
 /// One document of one type, as it stood when it was read. `Debug` shows no document data.
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone)]
 pub struct Record {
     pub(super) key: Key,
     pub(super) entries: u64,
@@ -198,6 +198,15 @@ impl Record {
         Ok(RecordRow::new(self.key.clone(), self.entries, self.status, encoding::encode(&self.body)?))
     }
 }
+
+/// An attempt that lengthens the trail and changes nothing leaves the record equal to what it was.
+impl PartialEq for Record {
+    fn eq(&self, other: &Record) -> bool {
+        (&self.key, self.status, &self.body) == (&other.key, other.status, &other.body)
+    }
+}
+
+impl Eq for Record {}
 
 impl fmt::Debug for Record {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,12 +1,59 @@
-//! `engine`.
+//! The commands that extract documents into records, and take those through review.
+
+mod acts;
+mod copy;
+mod export;
+mod inputs;
+mod line;
+mod list;
+pub(crate) mod model_args;
+mod recheck;
+mod run;
+mod show;
+pub(crate) mod store_args;
+mod words;
 
 use crate::cli::Verdict;
+use crate::project::Project;
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    Run(Box<run::Args>),
+    Records(list::Args),
+    Show(show::Args),
+    Amend(acts::Amend),
+    Waive(acts::Waive),
+    Submit(acts::Submit),
+    Reopen(acts::Reopen),
+    Erase(acts::Erase),
+    Recheck(recheck::Args),
+    Copy(copy::Args),
+}
 
 impl Command {
-    pub(crate) fn run(self, _project: &crate::project::Project) -> anyhow::Result<Verdict> {
-        todo!()
+    pub(crate) fn run(self, project: &Project) -> anyhow::Result<Verdict> {
+        block_on(async {
+            match self {
+                Command::Run(args) => args.run(project).await,
+                Command::Records(args) => args.run().await,
+                Command::Show(args) => args.run().await,
+                Command::Amend(args) => args.run(project).await,
+                Command::Waive(args) => args.run(project).await,
+                Command::Submit(args) => args.run(project).await,
+                Command::Reopen(args) => args.run().await,
+                Command::Erase(args) => args.run().await,
+                Command::Recheck(args) => args.run(project).await,
+                Command::Copy(args) => args.run().await,
+            }
+        })
     }
+}
+
+/// Runs a command's asynchronous part.
+pub(crate) fn block_on<T>(command: impl Future<Output = anyhow::Result<T>>) -> anyhow::Result<T> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let outcome = runtime.block_on(Box::pin(command));
+    // After Ctrl-C a PDF may still be decoding, and nothing waits for its text.
+    runtime.shutdown_background();
+    outcome
 }

@@ -1,0 +1,85 @@
+//! How each job of a batch ended, and the batch as a whole.
+
+use std::fmt;
+
+use crate::engine::model::Usage;
+use crate::engine::{Error, Record};
+
+/// How a [`Job`](super::Job) ended.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// The model was asked, and this is the record, with its findings.
+    Extracted(Record),
+    /// The document already had this record, so nothing was paid.
+    Skipped(Record),
+    /// The document got no value. The next batch tries it again.
+    Failed(Error),
+}
+
+/// The counts of a batch. It displays as one line.
+#[derive(Clone, Debug, Default)]
+pub struct Summary {
+    clean: u64,
+    flagged: u64,
+    failed: u64,
+    skipped: u64,
+    pub(super) usage: Usage,
+    pub(super) unfinished: bool,
+    pub(super) fatal: Option<Error>,
+}
+
+impl Summary {
+    pub(super) fn count(&mut self, outcome: &Outcome) {
+        *match outcome {
+            Outcome::Extracted(record) if record.is_flagged() => &mut self.flagged,
+            Outcome::Extracted(_) => &mut self.clean,
+            Outcome::Skipped(_) => &mut self.skipped,
+            Outcome::Failed(_) => &mut self.failed,
+        } += 1;
+    }
+
+    /// Documents that were extracted with nothing to review.
+    pub fn clean(&self) -> u64 {
+        self.clean
+    }
+
+    /// Documents that were extracted with an error or a warning.
+    pub fn flagged(&self) -> u64 {
+        self.flagged
+    }
+
+    /// Documents that got no value.
+    pub fn failed(&self) -> u64 {
+        self.failed
+    }
+
+    /// Documents that were already done.
+    pub fn skipped(&self) -> u64 {
+        self.skipped
+    }
+
+    /// The tokens of every call, failed ones included.
+    pub fn usage(&self) -> Usage {
+        self.usage
+    }
+
+    /// Whether every job has an outcome. It is false if a [`Stop`](super::Stop) or a fatal error left some.
+    pub fn is_complete(&self) -> bool {
+        !self.unfinished
+    }
+
+    /// The failure after which no more documents were started, because they would have failed too: a wrong key, an
+    /// empty quota, a refused schema, a store that fails, or 16 documents in a row without an answer.
+    pub fn fatal(&self) -> Option<&Error> {
+        self.fatal.as_ref()
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Summary { clean, flagged, failed, skipped, usage, .. } = self;
+        write!(f, "{clean} clean, {flagged} flagged, {failed} failed, {skipped} already done; ")?;
+        write!(f, "{} tokens ({} in, {} out)", usage.total_tokens(), usage.input_tokens(), usage.output_tokens())
+    }
+}

@@ -1,0 +1,9 @@
+//! The commands on the engine tests' own document types.
+
+#[path = "../../tests/engine/documents.rs"]
+#[expect(dead_code, reason = "the commands reach the types through the registry, and need no samples")]
+mod documents;
+
+fn main() -> std::process::ExitCode {
+    extract_xtask::Xtask::new().context::<documents::Prices>().run()
+}

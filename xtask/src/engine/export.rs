@@ -1,0 +1,93 @@
+//! Records as CSV. A column of the value is named by its JSON Pointer, so no field can collide with `id` or `status`.
+
+use std::collections::HashMap;
+use std::io::Write;
+
+use anyhow::Context as _;
+use extract_core::__private::{Json, escape_segment};
+use extract_core::engine::Record;
+
+use super::line;
+use super::list::Selection;
+
+const FIXED: [&str; 6] = ["id", "document", "status", "revision", "name", "findings"];
+
+/// The columns of the values, in the order in which they were met.
+pub(super) struct Columns {
+    pointers: Vec<String>,
+}
+
+impl Columns {
+    pub(super) async fn of(mut selection: Selection<'_>) -> anyhow::Result<Columns> {
+        let (mut pointers, mut filled) = (Vec::new(), HashMap::<String, bool>::new());
+        while let Some(record) = selection.next().await? {
+            for (pointer, value) in cells(&record) {
+                let met = filled.entry(pointer).or_insert_with_key(|pointer| {
+                    pointers.push(pointer.clone());
+                    false
+                });
+                *met |= value != Json::Null;
+            }
+        }
+        // An optional object is null in some records, and has columns of its own from the others.
+        let has_parts = |pointer: &str| filled.keys().any(|other| other.starts_with(&format!("{pointer}/")));
+        pointers.retain(|pointer| filled.get(pointer) == Some(&true) || !has_parts(pointer));
+        Ok(Columns { pointers })
+    }
+
+    pub(super) async fn write(&self, mut selection: Selection<'_>, out: &mut impl Write) -> anyhow::Result<()> {
+        let places: HashMap<&str, usize> = self.pointers.iter().map(String::as_str).zip(FIXED.len()..).collect();
+        write_row(out, FIXED.into_iter().chain(self.pointers.iter().map(String::as_str)))?;
+        while let Some(record) = selection.next().await? {
+            let open = record.findings().iter().filter(|finding| !finding.is_waived());
+            let findings: Vec<String> = open.map(|finding| format!("{} {}", finding.code(), finding.path())).collect();
+            let (revision, findings) = (record.revision().to_string(), findings.join("; "));
+            let name = record.name().unwrap_or_default();
+            let mut row = [record.id(), record.document(), record.status().name(), &revision, name, &findings]
+                .map(as_text)
+                .to_vec();
+            row.resize(FIXED.len() + places.len(), String::new());
+            for (pointer, value) in cells(&record).into_iter().filter(|(_, value)| *value != Json::Null) {
+                let cell = places.get(&*pointer).and_then(|place| row.get_mut(*place));
+                *cell.context("a record gained a field during the export; export again")? = match value {
+                    Json::String(text) => as_text(&text),
+                    other => other.to_string(),
+                };
+            }
+            write_row(out, row.iter().map(String::as_str))?;
+        }
+        Ok(())
+    }
+}
+
+/// By way of a buffer, so that a closed pipe stays an `io::Error`.
+fn write_row<'a>(out: &mut impl Write, cells: impl Iterator<Item = &'a str>) -> anyhow::Result<()> {
+    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
+    writer.write_record(cells)?;
+    Ok(out.write_all(&writer.into_inner()?)?)
+}
+
+/// Each value that is not an object, with its pointer. A list stays one cell of JSON.
+fn cells(record: &Record) -> Vec<(String, Json)> {
+    let mut pending: Vec<_> =
+        record.value().map(|text| (String::new(), line::parsed(Some(text)))).into_iter().collect();
+    let mut cells = Vec::new();
+    while let Some((pointer, value)) = pending.pop() {
+        match value {
+            Json::Object(members) => {
+                let members = members.into_iter().rev();
+                pending.extend(members.map(|(key, value)| (format!("{pointer}/{}", escape_segment(&key)), value)));
+            }
+            other => cells.push((pointer, other)),
+        }
+    }
+    cells
+}
+
+/// Text that a spreadsheet would run as a formula gets an apostrophe before it. So does text that begins with an
+/// apostrophe, so that a program can take one off again.
+fn as_text(text: &str) -> String {
+    let runs = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+        || text.starts_with(['\t', '\r', '\n', '\'']);
+    if runs { format!("'{text}") } else { text.to_owned() }
+}

@@ -1,0 +1,59 @@
+//! `--model` and its settings: the one place that builds a model.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use extract_core::Dialect;
+use extract_core::engine::model::{Client, Model};
+
+/// How to call a model.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Model")]
+pub(crate) struct ModelArgs {
+    /// The provider's URL, as its own SDK takes it (OpenAI's ends in /v1). Its usual variable if absent
+    #[arg(long, value_name = "URL")]
+    base_url: Option<String>,
+    /// How long one attempt may take [default: 600]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// How often a request that got no usable answer is sent again [default: 2]
+    #[arg(long, value_name = "N")]
+    retries: Option<u32>,
+    /// The most tokens of a reply, reasoning included
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    max_output_tokens: Option<u32>,
+    /// The sampling temperature
+    #[arg(long, value_name = "NUMBER")]
+    temperature: Option<f64>,
+    /// A dialect other than the provider's, such as openai for vLLM
+    #[arg(long)]
+    dialect: Option<Dialect>,
+    /// Send images and scans to an `ollama` or `chat` model too
+    #[arg(long)]
+    files: bool,
+}
+
+impl ModelArgs {
+    /// The model that `PROVIDER:MODEL` names. Nothing is sent yet.
+    pub(crate) fn build(&self, name: &str) -> anyhow::Result<Arc<dyn Model>> {
+        let mut builder = Client::builder(name);
+        macro_rules! pass_on {
+            ($($setting:ident),*) => {$(
+                if let Some(value) = &self.$setting {
+                    builder = builder.$setting(value.to_owned());
+                }
+            )*};
+        }
+        pass_on!(base_url, timeout, retries, max_output_tokens, temperature, dialect);
+        if self.files {
+            builder = builder.takes_files(true);
+        }
+        Ok(Arc::new(builder.build()?))
+    }
+}
+
+pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {
+    const A_DAY: f64 = 86_400.0;
+    let seconds = text.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= A_DAY);
+    seconds.map(Duration::from_secs_f64).ok_or("give a number of seconds above 0, and a day at the most")
+}

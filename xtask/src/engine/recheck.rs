@@ -1,0 +1,88 @@
+//! `recheck`: today's gates on what is stored.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write as _};
+
+use anyhow::ensure;
+use extract_core::__private::Json;
+use extract_core::engine::{ErrorKind, Status};
+
+use super::line;
+use super::store_args::{Actor, ContextArgs, Engines, StoreArgs, of_type};
+use super::words::{count, printable, short_id, standing};
+use crate::cli::Verdict;
+use crate::project::Project;
+
+/// Run today's gates on the stored records. Open records get the new findings; submitted ones are only reported
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// Only the records of this type
+    #[arg(long, value_name = "NAME")]
+    document: Option<String>,
+    #[command(flatten)]
+    store: StoreArgs,
+    #[command(flatten)]
+    context: ContextArgs,
+    #[command(flatten)]
+    actor: Actor,
+    /// Print a JSON line for each record
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
+        self.document.as_deref().map(|name| project.document(name)).transpose()?;
+        let (records, actor) = (self.store.open().await?, self.actor.name()?);
+        let (mut engines, mut unknown) = (Engines::new(project, &self.context, &records), BTreeMap::new());
+        let (mut checked, mut changed, mut blocked, mut unchecked) = (0, 0, 0, 0);
+        let mut listing = records.list(of_type(self.document.as_deref()));
+        while let Some(stored) = listing.next().await? {
+            if !matches!(stored.status(), Status::Extracted | Status::Submitted) {
+                continue;
+            }
+            if unknown.contains_key(stored.document()) {
+                unchecked += 1;
+                continue;
+            }
+            let record = match engines.of(&stored) {
+                Ok(engine) => engine.recheck(stored.id(), &actor).await,
+                Err(error) => {
+                    unknown.insert(stored.document().to_owned(), error);
+                    unchecked += 1;
+                    continue;
+                }
+            };
+            let record = match record {
+                Ok(record) => record,
+                Err(error) if error.kind() == ErrorKind::Store => return Err(error.into()),
+                Err(error) => {
+                    anstream::eprintln!("not checked: {}: {error}", short_id(stored.id()));
+                    unchecked += 1;
+                    continue;
+                }
+            };
+            let differs = record.findings() != stored.findings();
+            (checked, changed) = (checked + 1, changed + u64::from(differs));
+            blocked += u64::from(record.is_blocked());
+            if self.json {
+                let members = line::record(&record).into_iter().chain([("changed", Json::Bool(differs))]);
+                writeln!(io::stdout(), "{}", Json::object(members))?;
+            } else if differs || record.is_blocked() {
+                writeln!(io::stdout(), "{}", standing(&record))?;
+            }
+        }
+        if !self.json {
+            writeln!(
+                io::stdout(),
+                "{} checked: {blocked} blocked, {changed} with other findings than before",
+                count(checked, "record")
+            )?;
+        }
+        for (document, error) in &unknown {
+            anstream::eprintln!("not checked: the records of {}: {error:#}", printable(document));
+        }
+        ensure!(unchecked == 0, "{} could not be checked", count(unchecked, "record"));
+        Ok(Verdict::passed_if(blocked == 0))
+    }
+}
