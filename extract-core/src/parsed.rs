@@ -42,6 +42,7 @@ impl<T: FromStr + Display> Parsed<Itself> for T {
     const __SHAPE: &'static Shape = &Shape::Parsed;
 
     fn __read(reader: &mut Reader<'_>, checks: &Checks<'_>) -> Option<T> {
+        reader.merging += 1;
         // The parser's own error may quote the text, so it is dropped.
         let parsed = reader.text(checks)?.parse().ok();
         parsed.or_else(|| reader.fault("format", format_args!("expected text that parses as `{}`", short_name::<T>())))
@@ -85,7 +86,7 @@ impl<T: Parsed<Way>, Way> Parsed<Inside<Way>> for Vec<T> {
     const __SHAPE: &'static Shape = &Shape::List(T::__SHAPE);
 
     fn __read(reader: &mut Reader<'_>, checks: &Checks<'_>) -> Option<Self> {
-        reader.list(checks, T::__read)
+        reader.list(checks, T::__read, T::__write)
     }
 
     fn __write(&self, sink: &mut Sink<'_>) {

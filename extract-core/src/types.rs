@@ -182,7 +182,7 @@ impl<T: Extract> Extract for Vec<T> {
 
     #[inline]
     fn __read(reader: &mut Reader<'_>, checks: &Checks<'_>) -> Option<Self> {
-        reader.list(checks, T::__read)
+        reader.list(checks, T::__read, T::__write)
     }
 
     fn __write(&self, sink: &mut Sink<'_>) {

@@ -9,6 +9,7 @@ use super::scalar::plural;
 use super::{Checks, MAX_DEPTH, Reader};
 use crate::number::Number;
 use crate::shape::Check;
+use crate::write::{Sink, wire, write_list};
 
 impl Reader<'_> {
     #[inline]
@@ -16,11 +17,12 @@ impl Reader<'_> {
         &mut self,
         checks: &Checks<'_>,
         read_item: impl Fn(&mut Self, &Checks<'_>) -> Option<T>,
+        write_item: fn(&T, &mut Sink<'_>),
     ) -> Option<Vec<T>> {
         if self.peek() != b'[' {
             return self.mismatch("a list");
         }
-        let start = self.position;
+        let (start, merging) = (self.position, self.merging);
         self.enter()?;
         let (item_checks, mut items, mut count) = (checks.items(), Vec::new(), 0_usize);
         let mut more = !self.eat(b']');
@@ -39,13 +41,20 @@ impl Reader<'_> {
         }
         self.depth -= 1;
         if !checks.is_empty() {
-            self.check_list(start, count, checks)?;
+            self.check_list(self.text.get(start..).unwrap_or_default(), count, checks)?;
+            // Items that differ only in their spelling are one value twice, and would not read back once written.
+            if self.merging != merging
+                && checks.all(|check| (!matches!(check, Check::Unique)).then_some(())).is_none()
+                && items.len() == count
+            {
+                self.check_list(&wire(&|sink| write_list(&items, sink, write_item)), count, checks)?;
+            }
         }
         (items.len() == count).then_some(items)
     }
 
     #[inline(never)]
-    fn check_list(&mut self, start: usize, count: usize, checks: &Checks<'_>) -> Option<()> {
+    fn check_list(&mut self, list: &str, count: usize, checks: &Checks<'_>) -> Option<()> {
         checks.all(|check| match check {
             Check::MinLen(least) if count < *least => {
                 self.fault("length", format_args!("expected at least {least} item{}", plural(*least)))
@@ -53,7 +62,7 @@ impl Reader<'_> {
             Check::MaxLen(most) if count > *most => {
                 self.fault("length", format_args!("expected at most {most} item{}", plural(*most)))
             }
-            Check::Unique if count > 1 => match first_repeat(self.text.as_bytes().get(start..).unwrap_or_default()) {
+            Check::Unique if count > 1 => match first_repeat(list.as_bytes()) {
                 Ok(None) => Some(()),
                 Ok(Some((earlier, later))) => {
                     self.fault("unique", format_args!("expected distinct items; items {earlier} and {later} are equal"))

@@ -60,6 +60,8 @@ pub struct Reader<'j> {
     broken: bool,
     /// An untagged variant is being tried, so a fault is no finding.
     trying: bool,
+    /// How many values were read whose type gives two texts one value, as `09:30` and `09:30:00`.
+    pub(crate) merging: usize,
     version: Option<u32>,
     found: Collector,
     /// The members of each open object whose keys came out of order, innermost last.
@@ -70,7 +72,7 @@ impl<'j> Reader<'j> {
     #[inline]
     fn new(text: &'j str, reading: Reading) -> Reader<'j> {
         let (version, found, members) = (reading.version, Collector::new(reading.cap), SmallVec::new());
-        Reader { text, position: 0, depth: 0, broken: false, trying: false, version, found, members }
+        Reader { text, position: 0, depth: 0, broken: false, trying: false, merging: 0, version, found, members }
     }
 
     fn is_finished(&mut self) -> bool {

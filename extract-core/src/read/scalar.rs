@@ -71,9 +71,28 @@ impl<'j> Reader<'j> {
         let number = self.number("a number")?;
         self.check_number(&number, checks)?;
         match self.text.get(start..self.position).map(str::parse::<f64>) {
-            Some(Ok(value)) if value.is_finite() && (value != 0.0 || number.digits == 0) => Some(value),
+            Some(Ok(value)) if value.is_finite() && (value != 0.0 || number.digits == 0) => {
+                // An `f64` gives any 15 digits back as they were.
+                let may_round = number.digits >= 10_u128.pow(f64::DIGITS) || value.is_subnormal();
+                if may_round { self.check_rounded(value, checks) } else { Some(value) }
+            }
             _ => self.fault("precision", format_args!("expected a number within the range of an f64")),
         }
+    }
+
+    /// Rounding can carry a number onto a bound that its digits were inside.
+    #[inline(never)]
+    fn check_rounded(&mut self, value: f64, checks: &Checks<'_>) -> Option<f64> {
+        self.merging += 1;
+        let was_trying = std::mem::replace(&mut self.trying, true);
+        let holds = checks.is_empty() || self.check_number(&Number::parse(&format!("{value:e}")), checks).is_some();
+        self.trying = was_trying;
+        holds.then_some(value).or_else(|| {
+            self.fault(
+                "precision",
+                format_args!("expected a number that still meets its constraints once rounded to an f64"),
+            )
+        })
     }
 
     #[inline(never)]
@@ -148,6 +167,7 @@ impl<'j> Reader<'j> {
             Spelling::YearMonth => "a year and month as YYYY-MM",
             Spelling::Uuid => "a UUID with its hyphens",
         };
+        self.merging += usize::from(!matches!(T::SPELLING, Spelling::Date | Spelling::YearMonth));
         let text = self.string(expected)?;
         let Some(value) = T::parse(&text) else { return self.fault("format", format_args!("expected {expected}")) };
         if !checks.is_empty()

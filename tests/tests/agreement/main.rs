@@ -1,6 +1,20 @@
 //! Proof that the reader, the writer and the schema agree, with each other and with independent implementations.
 
+#[cfg(feature = "oracles")]
+mod candidates;
+#[cfg(feature = "oracles")]
+mod generate;
+#[cfg(all(feature = "oracles", feature = "integrations"))]
+mod integrations;
+#[cfg(feature = "oracles")]
+mod oracle;
 mod patterns;
+mod serde_names;
+mod spellings;
+#[cfg(feature = "oracles")]
+mod types;
+#[cfg(feature = "oracles")]
+mod verdicts;
 
 // The derive's compiler of patterns, so that they can be tried by the thousand without a build for each.
 #[path = "../../../extract-derive/src/pattern/program.rs"]
