@@ -18,19 +18,24 @@ pub(crate) struct Conventions {
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Dates {
+pub(crate) enum Dates {
     Dmy,
     Mdy,
     Ymd,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
-enum Decimals {
+pub(crate) enum Decimals {
     Point,
     Comma,
 }
 
 impl Conventions {
+    /// These conventions, but for those given.
+    pub(crate) fn overridden(&self, dates: Option<Dates>, decimals: Option<Decimals>) -> Conventions {
+        Conventions { dates: dates.or(self.dates), decimals: decimals.or(self.decimals) }
+    }
+
     /// States these conventions on `source`.
     pub(crate) fn apply(&self, source: Source) -> Source {
         let source = match self.dates {
@@ -48,36 +53,34 @@ impl Conventions {
 
     /// Reads a source from a file: a layout if it is named `.json`, a PDF, or else text. Warnings go to standard error.
     pub(crate) fn read(&self, path: &Path) -> anyhow::Result<Source> {
-        let source = read_file(path).with_context(|| format!("cannot read the source {}", path.display()))?;
-        for warning in source.warnings() {
+        let (source, warnings) =
+            read_file(path).with_context(|| format!("cannot read the source {}", path.display()))?;
+        for warning in warnings {
             anstream::eprintln!("warning: {}: {warning}", path.display());
         }
         Ok(self.apply(source))
     }
 }
 
-fn read_file(path: &Path) -> anyhow::Result<Source> {
-    let bytes = std::fs::read(path)?;
-    if bytes.starts_with(b"%PDF-") {
-        return read_pdf(path);
-    }
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
-        return Ok(Source::from_layout(bytes)?);
-    }
-    Ok(Source::new(String::from_utf8(bytes).ok().context("it is not UTF-8 text; save it as UTF-8")?))
-}
-
 #[cfg(feature = "engine")]
-fn read_pdf(path: &Path) -> anyhow::Result<Source> {
+fn read_file(path: &Path) -> anyhow::Result<(Source, Vec<String>)> {
     let input = extract_core::engine::source::Input::read(path)?;
-    // The caller prints the source's own warnings.
-    for warning in input.warnings().iter().filter(|warning| !input.source().warnings().contains(warning)) {
-        anstream::eprintln!("warning: {}: {warning}", path.display());
-    }
-    Ok(input.source().clone())
+    Ok((input.source().clone(), input.warnings()))
 }
 
 #[cfg(not(feature = "engine"))]
-fn read_pdf(_: &Path) -> anyhow::Result<Source> {
-    anyhow::bail!("it is a PDF, which needs the feature `engine` of extract-xtask; or give its text or its layout file")
+fn read_file(path: &Path) -> anyhow::Result<(Source, Vec<String>)> {
+    let bytes = std::fs::read(path)?;
+    anyhow::ensure!(
+        !bytes.starts_with(b"%PDF-"),
+        "it is a PDF, which needs the feature `engine` of extract-xtask; or give its text or its layout file"
+    );
+    let source = if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        Source::from_layout(bytes)?
+    } else {
+        let text = String::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
+        Source::new(text.context("it is not UTF-8 text; save it as UTF-8")?)
+    };
+    let warnings = source.warnings().to_vec();
+    Ok((source, warnings))
 }

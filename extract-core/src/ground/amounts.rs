@@ -136,6 +136,12 @@ impl<'a> Scan<'a, '_> {
                 self.twofold.push((DecimalMark::Point, point, first, last, open));
                 self.twofold.push((DecimalMark::Comma, comma, first, last, open));
             }
+            _ if groups.len() == 1
+                && let Some(mark) = abbreviation_point(first) =>
+            {
+                self.signed(number, first, last, open);
+                self.signed(Number { exponent: -2, ..number }, mark, last, true);
+            }
             _ if groups.len() == 1 => match bare_point(first) {
                 Some(mark) => {
                     self.signed(Number { exponent: -(first.text().len() as i32), ..number }, mark, last, open)
@@ -183,6 +189,12 @@ fn bare_point(digits: Token<'_>) -> Option<Token<'_>> {
     let opens =
         |before: Token<'_>| before.kind() == Kind::Mark && (before.is(&["-", "(", "@"]) || units::is_currency(before));
     point.before(Gap::None).is_none_or(opens).then_some(point)
+}
+
+/// The point of `Rs.50`, which ends the abbreviation or else begins the cents.
+fn abbreviation_point(digits: Token<'_>) -> Option<Token<'_>> {
+    let point = digits.before(Gap::None).filter(|point| point.is(&["."]) && digits.text().len() == 2)?;
+    point.before(Gap::None).filter(|word| word.kind() == Kind::Word && units::is_currency(*word)).map(|_| point)
 }
 
 /// Whether letters make the digits part of a code, such as `AB12` or `3DS`. Decimals show an amount: `9.00SR`.

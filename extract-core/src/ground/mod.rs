@@ -39,6 +39,22 @@ pub mod __private {
         source.locate_leaves(leaves)
     }
 
+    /// Every date that it prints, under any open reading: sorted, each once.
+    pub fn printed_dates(source: &super::Source) -> Vec<jiff::civil::Date> {
+        source.printed_dates()
+    }
+
+    /// Every number and date that it prints, in no order: the first byte, the value, and whether the reading is open.
+    pub fn readings(source: &super::Source) -> impl Iterator<Item = (usize, crate::leaf::Scalar, bool)> {
+        let index = source.index();
+        index.printings.iter().filter_map(|(key, hit)| Some((index.range(hit).start, key.scalar()?, hit.open)))
+    }
+
+    /// `text` without what a search is blind to: case, compatibility forms, invisible characters and spacing.
+    pub fn folded(text: &str) -> String {
+        super::tokens::Tokens::new(text).folded().to_owned()
+    }
+
     /// The boxes of a page, each with its bytes of the source's text.
     pub fn words(page: &super::Page) -> impl Iterator<Item = (std::ops::Range<usize>, super::Region)> {
         page.words.iter().map(|word| (word.range.clone(), word.region))

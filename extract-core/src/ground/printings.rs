@@ -7,6 +7,7 @@ use jiff::civil::Date;
 use smallvec::SmallVec;
 
 use super::tokens::Token;
+use crate::leaf::Scalar;
 use crate::number::Number;
 
 /// A value, whatever its spelling.
@@ -25,6 +26,17 @@ impl Key {
     pub(super) fn number(number: Number) -> Key {
         let Number { digits, exponent, negative, .. } = number.normalized();
         Key::Number([digits as u64, (digits >> 64) as u64], exponent, negative)
+    }
+
+    /// The number or the date.
+    pub(super) fn scalar(self) -> Option<Scalar> {
+        match self {
+            Key::Number([low, high], exponent, negative) => {
+                Some(Scalar::Number(Number::new(negative, u128::from(high) << 64 | u128::from(low), exponent)))
+            }
+            Key::Date(date) => Some(Scalar::Date(date)),
+            Key::Month(..) | Key::Time(_) => None,
+        }
     }
 }
 
@@ -68,6 +80,10 @@ impl Printings {
 
     pub(super) fn get(&self, key: Key) -> &[Hit] {
         self.0.get(&key).map_or(&[], SmallVec::as_slice)
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = (Key, Hit)> {
+        self.0.iter().flat_map(|(key, hits)| hits.iter().map(|hit| (*key, *hit)))
     }
 
     pub(super) fn dates(&self) -> impl Iterator<Item = Date> {

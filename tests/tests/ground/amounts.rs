@@ -40,6 +40,7 @@ fn currencies_and_units_may_touch_the_digits() {
         amount,
         &[
             ("$.50", "0.5", Found),
+            ("Rs.50", "0.5", Ambiguous),
             ("No.50", "0.5", Missing),
             ("Total.....50", "50", Found),
             ("5,000원", "5000", Ambiguous),

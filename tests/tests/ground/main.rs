@@ -1,8 +1,13 @@
 //! Grounding: which values a source prints, and where.
 
 mod amounts;
+#[cfg(feature = "data")]
+mod corpora;
 mod dates;
+mod gates;
 mod month_names;
 mod probe;
 mod property;
+mod ranking;
+mod regions;
 mod text;

@@ -1,0 +1,154 @@
+//! The figures as text for a terminal, or as JSON.
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::score::{Flag, Scored};
+use super::tally::{Comparison, Fate, FieldTally, Fields, Tally};
+
+/// How many names are listed for each kind of change.
+const NAMED: usize = 10;
+
+pub(super) fn json(
+    out: &mut impl Write,
+    document: &str,
+    tally: &Tally,
+    without_reply: usize,
+    against: Option<&Comparison>,
+) -> anyhow::Result<()> {
+    #[derive(Serialize)]
+    struct Line<'a> {
+        document: &'a str,
+        without_reply: usize,
+        #[serde(flatten)]
+        tally: &'a Tally,
+        against: Option<&'a Comparison>,
+    }
+    Ok(writeln!(out, "{}", serde_json::to_string(&Line { document, without_reply, tally, against })?)?)
+}
+
+pub(super) fn figures(out: &mut impl Write, tally: &Tally, without_reply: usize) -> io::Result<()> {
+    let Tally { documents, accepted, accepted_wrong, stopped_wrong, stopped_right, .. } = *tally;
+    writeln!(
+        out,
+        "Accepted and wrong: {accepted_wrong} of {accepted} accepted documents ({})",
+        share(accepted_wrong, accepted)
+    )?;
+    writeln!(
+        out,
+        "Stopped: {} of {documents} documents, {stopped_wrong} wrong and {stopped_right} right",
+        documents - accepted
+    )?;
+    if without_reply > 0 {
+        writeln!(out, "Not scored, as they have no reply: {without_reply}")?;
+    }
+    let row = |field: &FieldTally| {
+        let FieldTally { right, wrong, caught, warned, missed, accepted_wrong, right_flagged, .. } = *field;
+        let counts =
+            [right, wrong, caught, warned, missed, accepted_wrong, right_flagged].map(|count| count.to_string());
+        [field.field.clone(), share(right, right + wrong)].into_iter().chain(counts).collect()
+    };
+    let heading =
+        ["field", "accuracy", "right", "wrong", "caught", "warned", "missed", "wrong accepted", "right flagged"];
+    table(out, &heading, tally.fields.iter().map(row))?;
+    let stops = tally
+        .stopped_by
+        .iter()
+        .map(|(code, stops)| vec![code.clone(), stops.wrong.to_string(), stops.right.to_string()]);
+    table(out, &["stopped by", "wrong documents", "right documents"], stops)
+}
+
+pub(super) fn comparison(out: &mut impl Write, Comparison { before, after, changes }: &Comparison) -> io::Result<()> {
+    let row = |name: String, [before, after]: [usize; 2]| {
+        let sign = if after < before { "-" } else { "+" };
+        let change = if after == before { String::new() } else { format!("{sign}{}", after.abs_diff(before)) };
+        vec![name, before.to_string(), after.to_string(), change]
+    };
+    let both = |count: &dyn Fn(&Tally) -> usize| [before, after].map(count);
+    let mut rows = vec![
+        row("accepted and wrong".into(), both(&|tally| tally.accepted_wrong)),
+        row("accepted and right".into(), both(&|tally| tally.accepted - tally.accepted_wrong)),
+        row("stopped and wrong".into(), both(&|tally| tally.stopped_wrong)),
+        row("stopped and right".into(), both(&|tally| tally.stopped_right)),
+    ];
+    let find = |tally: &'_ Tally, name: &str| tally.fields.iter().position(|field| field.field == name);
+    let lost = before.fields.iter().filter(|field| find(after, &field.field).is_none());
+    for FieldTally { field, .. } in after.fields.iter().chain(lost) {
+        let of = |count: fn(&FieldTally) -> usize| {
+            both(&|tally| tally.fields.iter().find(|each| each.field == *field).map_or(0, count))
+        };
+        rows.push(row(format!("{field} wrong"), of(|field| field.wrong)));
+        rows.push(row(format!("{field} wrong accepted"), of(|field| field.accepted_wrong)));
+        rows.push(row(format!("{field} right flagged"), of(|field| field.right_flagged)));
+    }
+    table(out, &[&format!("in both runs: {}", after.documents), "before", "now", "change"], rows.into_iter())?;
+    writeln!(out, "{}", if changes.is_empty() { "\nNo document changed its outcome." } else { "" })?;
+    for alike in changes.chunk_by(|one, other| (one.before, one.after) == (other.before, other.after)) {
+        let Some(first) = alike.first() else { continue };
+        let names: Vec<_> = alike.iter().take(NAMED).map(|change| visible(&change.name)).collect();
+        let more = if alike.len() > NAMED { format!(" and {} more", alike.len() - NAMED) } else { String::new() };
+        writeln!(out, "Now {}, before {}: {}{more}", words(first.after), words(first.before), names.join(", "))?;
+    }
+    Ok(())
+}
+
+/// This shows document data, so it is asked for.
+pub(super) fn values(out: &mut impl Write, scores: &[Scored], fields: &Fields) -> io::Result<()> {
+    for scored in scores {
+        let mut notable = fields.of(scored).filter(|value| !value.right || value.flag == Flag::Error).peekable();
+        if notable.peek().is_some() {
+            let codes = Vec::from_iter(scored.stopped_by.iter().map(String::as_str)).join(", ");
+            let verdict = if scored.accepted { String::from("accepted") } else { format!("stopped by {codes}") };
+            writeln!(out, "\n{}", visible(&format!("{}: {verdict}", scored.name)))?;
+        }
+        for value in notable {
+            let [label, got] = value.shown.each_ref().map(|json| json.as_deref().unwrap_or("nothing"));
+            let line = match value.flag {
+                _ if value.right => format!("flagged {}: {got} is right", value.path),
+                Flag::Error => format!("caught  {}: {got}, expected {label}", value.path),
+                Flag::Warning => format!("warned  {}: {got}, expected {label}", value.path),
+                Flag::None => format!("missed  {}: {got}, expected {label}", value.path),
+            };
+            writeln!(out, "  {}", visible(&line))?;
+        }
+    }
+    Ok(())
+}
+
+fn words(fate: Fate) -> &'static str {
+    match fate {
+        Fate::AcceptedWrong => "accepted and wrong",
+        Fate::AcceptedRight => "accepted and right",
+        Fate::StoppedWrong => "stopped and wrong",
+        Fate::StoppedRight => "stopped and right",
+    }
+}
+
+fn share(part: usize, whole: usize) -> String {
+    if whole == 0 { String::from("-") } else { format!("{:.1}%", 100.0 * part as f64 / whole as f64) }
+}
+
+/// A file's text must not steer the terminal.
+fn visible(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// After a blank line: the first column to the left, and the others to the right. Nothing, if there are no rows.
+fn table(out: &mut impl Write, heading: &[&str], rows: impl Iterator<Item = Vec<String>>) -> io::Result<()> {
+    let rows = rows.map(|row| row.iter().map(|cell| visible(cell)).collect());
+    let rows: Vec<Vec<String>> = [heading.iter().map(|cell| visible(cell)).collect()].into_iter().chain(rows).collect();
+    if rows.len() == 1 {
+        return Ok(());
+    }
+    let width = |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..heading.len()).map(width).collect();
+    writeln!(out)?;
+    for row in &rows {
+        let cells = row.iter().zip(&widths).enumerate();
+        let cells = cells
+            .map(|(at, (cell, width))| if at == 0 { format!("{cell:<width$}") } else { format!("  {cell:>width$}") });
+        writeln!(out, "{}", cells.collect::<String>().trim_end())?;
+    }
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! A labelled set: each document's name, labels and source.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, bail};
+use extract_core::__private::Json;
+use extract_core::Source;
+use extract_core::ground::PageWords;
+
+use super::lines::{self, given};
+use super::run::Reply;
+use crate::source_args::Conventions;
+
+/// One document of a set.
+pub(super) struct Case {
+    pub(super) line: usize,
+    pub(super) name: String,
+    /// An object. A field that it lacks is not scored.
+    pub(super) labels: Json,
+    pub(super) origin: Option<Origin>,
+    pub(super) reply: Option<Reply>,
+}
+
+pub(super) enum Origin {
+    Inline(Source),
+    File(PathBuf),
+}
+
+impl Case {
+    pub(super) fn has_source(&self) -> bool {
+        self.origin.is_some()
+    }
+
+    pub(super) fn source(&self, conventions: &Conventions) -> anyhow::Result<Option<Source>> {
+        Ok(match &self.origin {
+            Some(Origin::Inline(source)) => Some(conventions.apply(source.clone())),
+            Some(Origin::File(path)) => Some(conventions.read(path)?),
+            None => None,
+        })
+    }
+}
+
+pub(super) fn read(path: &Path) -> anyhow::Result<Vec<Case>> {
+    lines::read(path, |line, name, json| {
+        // Sets of key information, such as SROIE, call their labels `key`.
+        let labels = json.get("expected").or(json.get("key")).filter(|labels| labels.as_object().is_some());
+        let labels = labels.context("it needs `expected`, an object with the right values")?.clone();
+        let origin = match ["text", "file", "lines"].map(|key| given(json, key)) {
+            [None, None, None] => None,
+            [Some(Json::String(text)), None, None] => Some(Origin::Inline(Source::new(text))),
+            [None, Some(Json::String(file)), None] => {
+                // Checked now, before any model call is paid for.
+                let file = path.parent().unwrap_or(path).join(file);
+                std::fs::metadata(&file).with_context(|| format!("cannot read the source {}", file.display()))?;
+                Some(Origin::File(file))
+            }
+            [None, None, Some(Json::Array(lines))] => Some(Origin::Inline(boxed(lines)?)),
+            _ => bail!("its source must be one of `text` (a string), `file` (a path) and `lines` (a list)"),
+        };
+        Ok(Case { line, name, labels, origin, reply: Reply::of(json) })
+    })
+}
+
+/// One page of OCR. Its size is not given, so it ends where its boxes do.
+fn boxed(lines: &[Json]) -> anyhow::Result<Source> {
+    let segments: Option<Vec<_>> =
+        lines.iter().map(|line| Some((line.get("text")?.as_str()?, bounds(line.get("box")?)?))).collect();
+    let segments = segments.context("each of `lines` needs `text`, and a `box` of two or four corners: x, y, x, y")?;
+    let (width, height) =
+        segments.iter().fold((1.0_f64, 1.0_f64), |(x, y), (_, [.., right, bottom])| (x.max(*right), y.max(*bottom)));
+    let mut page = PageWords::new(width, height);
+    segments.into_iter().for_each(|(text, bounds)| page.push(text, bounds));
+    Ok(Source::from_pages([page]))
+}
+
+fn bounds(corners: &Json) -> Option<[f64; 4]> {
+    let number = |json: &Json| if let Json::Number(digits) = json { digits.parse().ok() } else { None };
+    let points: Vec<f64> = corners.as_array()?.iter().map(number).collect::<Option<_>>()?;
+    let edge = |axis: usize, pick: fn(f64, f64) -> f64| points.iter().copied().skip(axis).step_by(2).reduce(pick);
+    matches!(points.len(), 4 | 8).then_some([
+        edge(0, f64::min)?,
+        edge(1, f64::min)?,
+        edge(0, f64::max)?,
+        edge(1, f64::max)?,
+    ])
+}
