@@ -124,16 +124,18 @@ fn survives_f64(number: Number) -> bool {
         && magnitude < Number::integer(10_i128.pow(DIGITS))
 }
 
-/// llguidance, which OpenAI decodes with, multiplies a step by ten as an `f64` until it is whole, and follows a
-/// remainder in 32 bits. A step such as 0.07 comes out wrong, and the whole schema is refused.
+/// Whether llguidance, which OpenAI decodes with, can write every multiple of a step.
 fn llguidance_reads(step: Number) -> bool {
+    // It follows a remainder in 32 bits.
     const DIGITS: u32 = 8;
-    let Ok(float) = step.to_string().parse::<f64>() else { return false };
-    let whole = Number { exponent: step.normalized().exponent.max(0), ..step.normalized() }.whole();
-    let scaled = (0..step.scale().min(DIGITS)).fold(float, |value, _| value * 10.0);
-    whole.is_some_and(|whole| {
-        whole.saturating_mul(10_u128.saturating_pow(step.scale())) <= 10_u128.pow(DIGITS) && scaled == whole as f64
-    })
+    let (step, scale) = (step.normalized(), step.scale());
+    let Some(whole) = Number { exponent: step.exponent.max(0), ..step }.whole() else { return false };
+    if whole.saturating_mul(10_u128.saturating_pow(scale)) > 10_u128.pow(DIGITS) {
+        return false;
+    }
+    // It multiplies an `f64` by ten until it is whole, which 0.07 never quite is. Under 0.25 it writes 0.50, not 0.5.
+    let scaled = step.to_string().parse().map(|float: f64| (0..scale).fold(float, |value, _| value * 10.0));
+    scaled == Ok(whole as f64) && (whole < 10 || scale < 2)
 }
 
 /// llama.cpp writes a literal into its grammar without escaping the backslashes of its JSON form.

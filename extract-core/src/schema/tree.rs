@@ -106,8 +106,8 @@ type Pending = Vec<(u8, &'static Constraint)>;
 #[derive(Default)]
 struct Builder {
     types: Vec<Type>,
-    /// By a type's id and the constraints that reach into it, which only a newtype has.
-    indices: HashMap<(u64, Vec<(u8, *const Constraint)>), usize>,
+    /// By a type's id.
+    indices: HashMap<u64, usize>,
 }
 
 impl Builder {
@@ -125,9 +125,10 @@ impl Builder {
                 node.note(named.description);
                 return self.field(field, node, pending, grounded);
             }
-            Shape::Named(named) => return Node { kind: Kind::Use(self.used(named, pending)), ..node },
+            // The build refuses a constraint on a struct, an enum or a link, so none is pending here.
+            Shape::Named(named) => return Node { kind: Kind::Use(self.used(named)), ..node },
             Shape::Link(link) => match (link.target)() {
-                Shape::Named(named) => return Node { kind: Kind::Use(self.used(named, pending)), ..node },
+                Shape::Named(named) => return Node { kind: Kind::Use(self.used(named)), ..node },
                 other => return self.value(other, node, pending, grounded),
             },
             Shape::List(item) => {
@@ -165,19 +166,16 @@ impl Builder {
     }
 
     /// Counts a use of a type, builds it at the first, and gives its index.
-    fn used(&mut self, named: &'static Named, mut pending: Pending) -> usize {
-        let address = |(lists, constraint): &(u8, &Constraint)| (*lists, std::ptr::from_ref(*constraint));
-        let mut seen = std::collections::HashSet::new();
-        pending.retain(|entry| seen.insert(address(entry)));
+    fn used(&mut self, named: &'static Named) -> usize {
         let next = self.types.len();
-        let index = *self.indices.entry((named.id, pending.iter().map(address).collect())).or_insert(next);
+        let index = *self.indices.entry(named.id).or_insert(next);
         if index == next {
             self.types.push(Type { named, node: Node::default(), uses: 0 });
             let mut node = Node::default();
             node.note(named.description);
             self.types[index].node = match named.body {
                 Body::Struct(fields) => self.object(node, Vec::new(), fields),
-                Body::Newtype(field) => self.field(field, node, pending, false),
+                Body::Newtype(field) => self.field(field, node, Pending::new(), false),
                 Body::Enum(tagging, variants) => self.union(node, tagging, variants),
             };
         }
