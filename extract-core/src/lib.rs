@@ -79,8 +79,8 @@ pub use jiff::civil::{Date, DateTime, Time};
 pub use report::{Finding, Rejection, Report, Severity, Skipped};
 pub use rust_decimal::Decimal;
 pub use schema::public::*;
-pub use spelled::{ParseYearMonthError, YearMonth};
 pub use show::Shown;
+pub use spelled::{ParseYearMonthError, YearMonth};
 
 /// What declaring and using a document type takes.
 pub mod prelude {

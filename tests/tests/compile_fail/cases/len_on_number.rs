@@ -1,0 +1,10 @@
+use extract_core::prelude::*;
+
+#[derive(Extract)]
+#[extract(document = "invoice")]
+pub struct Invoice {
+    #[extract(len = 1..=5)]
+    pub value: u32,
+}
+
+fn main() {}

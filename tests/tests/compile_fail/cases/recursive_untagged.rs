@@ -1,0 +1,10 @@
+use extract_core::prelude::*;
+
+#[derive(Extract)]
+#[serde(untagged)]
+pub enum Payment {
+    Cash(Decimal),
+    Split(#[extract(recursive)] Vec<Payment>),
+}
+
+fn main() {}

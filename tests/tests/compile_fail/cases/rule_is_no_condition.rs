@@ -1,0 +1,18 @@
+use extract_core::prelude::*;
+
+#[derive(Extract)]
+pub struct Line {
+    pub amount: Decimal,
+}
+
+#[derive(Extract)]
+#[extract(document = "invoice")]
+#[extract(rule(adds_up: total + 1))]
+pub struct Invoice {
+    pub name: String,
+    pub date: Date,
+    pub lines: Vec<Line>,
+    pub total: Decimal,
+}
+
+fn main() {}

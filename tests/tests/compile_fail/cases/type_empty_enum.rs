@@ -1,0 +1,6 @@
+use extract_core::prelude::*;
+
+#[derive(Extract)]
+pub enum Never {}
+
+fn main() {}

@@ -1,0 +1,8 @@
+use extract_core::prelude::*;
+
+#[derive(Extract)]
+pub struct Party<'a> {
+    pub name: &'a str,
+}
+
+fn main() {}

@@ -1,0 +1,35 @@
+//! A valid reply allocates only what its value owns.
+
+use extract_core::prelude::*;
+use extract_examples::Invoice;
+
+const RIGHT: &str = include_str!("../../../examples/samples/invoice/right.json");
+
+#[test]
+fn the_invoice_allocates_its_currency_and_its_lines() {
+    let reordered = RIGHT.replace("\"currency\": \"EUR\",", "").replace("182.90", "182.90, \"currency\": \"EUR\"");
+    for reply in [RIGHT, &reordered] {
+        let counted = allocation_counter::measure(|| assert!(Invoice::accept(reply).is_ok()));
+        assert_eq!(counted.count_total, 2);
+    }
+}
+
+#[test]
+fn ten_times_the_rows_take_about_ten_times_the_memory() {
+    #[derive(Extract)]
+    #[extract(document = "rows", rule(distinct: unique(ids, |id| id)), rule(named: all(ids, |id| id < "b")))]
+    struct Rows {
+        #[extract(unique)]
+        ids: Vec<String>,
+    }
+    // Valid; every row of the wrong type; every row against a rule.
+    for row in [r#""a#""#, "1#", r#""c#""#] {
+        let [short, long] = [1900, 19_000].map(|count| {
+            let rows: Vec<String> =
+                (100_000..100_000 + count).map(|index| row.replace('#', &index.to_string())).collect();
+            let reply = format!(r#"{{"ids": [{}]}}"#, rows.join(","));
+            allocation_counter::measure(|| assert_eq!(Rows::accept(&reply).is_ok(), row.contains('a'))).bytes_max
+        });
+        assert!(long <= 12 * short, "{row}: {short} bytes, then {long}");
+    }
+}
