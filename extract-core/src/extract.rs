@@ -1,6 +1,6 @@
 //! The trait of any type that can stand in a document.
 
-use crate::context::Need;
+use crate::context::{Lends, Need};
 use crate::read::{Checks, Members, Reader};
 use crate::rules::{Path, Run};
 use crate::shape::{Link, Shape};
@@ -65,6 +65,16 @@ pub trait Extract: Sized + 'static {
     #[doc(hidden)]
     #[inline]
     fn __rules(&self, _context: &<Self::__Context as Need>::State, _path: &Path<'_>, _run: &mut Run<'_>) {}
+
+    /// Gate 3, with the state of the type around it.
+    #[doc(hidden)]
+    #[inline]
+    fn __rules_inside<Outer>(&self, context: &<Outer as Need>::State, path: &Path<'_>, run: &mut Run<'_>)
+    where
+        Outer: Need + Lends<Self::__Context>,
+    {
+        self.__rules(Outer::lend(context), path, run);
+    }
 
     /// Whether it is null or blank text, which `needed` blocks.
     #[doc(hidden)]

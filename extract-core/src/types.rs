@@ -141,7 +141,6 @@ pub(crate) fn is_blank(text: &str) -> bool {
     text.chars().all(|c| c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}'))
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: Extract> Extract for Option<T> {
     const __SHAPE: &'static Shape = &Shape::Nullable(T::__SHAPE);
     const __LINK: &'static Shape = &Shape::Nullable(T::__LINK);
@@ -173,7 +172,6 @@ impl<T: Extract> Extract for Option<T> {
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: Extract> Extract for Vec<T> {
     const __SHAPE: &'static Shape = &Shape::List(T::__SHAPE);
     const __LINK: &'static Shape = &Shape::List(T::__LINK);
@@ -197,7 +195,6 @@ impl<T: Extract> Extract for Vec<T> {
     }
 }
 
-#[diagnostic::do_not_recommend]
 impl<T: Extract> Extract for Box<T> {
     const __SHAPE: &'static Shape = T::__SHAPE;
     const __LINK: &'static Shape = T::__LINK;

@@ -1,7 +1,7 @@
 //! The calls of gate 3: each field's own checks, children first, and then the type's rules.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens as _, quote, quote_spanned};
 use syn::ext::IdentExt as _;
 use syn::parse_quote;
 use syn::spanned::Spanned as _;
@@ -55,10 +55,8 @@ fn arm(item: &Item<'_>, path: &TokenStream, fields: &Fields<'_>, variant: usize,
             && !field.is_flattened()
             && !matches!(item.body, Body::Newtype(_));
         let path = if has_key { quote!(&__path.key(#name)) } else { quote!(__path) };
-        let children = (!field.attrs.has("from_str")).then(|| {
-            let lender = quote_spanned!(at(field.ty.span())=> Self::__Context);
-            quote!(#ty::__rules(#value, <#lender as __x::Lends<#ty::__Context>>::lend(__context), #path, __run);)
-        });
+        let children =
+            (!field.attrs.has("from_str")).then(|| children(field, &quote!(#value, __context, #path, __run)));
         let needed = field.attrs.has("needed").then(|| quote!(__run.needed(#path, #ty::__is_blank(#value));));
         let grounded = field.attrs.has("grounded").then(|| {
             let described = quote!(&<Self as __x::Extract>::__SHAPE.own_fields(#variant)[#index]);
@@ -68,6 +66,16 @@ fn arm(item: &Item<'_>, path: &TokenStream, fields: &Fields<'_>, variant: usize,
     });
     let pattern = bind_values(path, fields);
     quote!(#pattern => { #step #(#checks)* })
+}
+
+/// The call that runs a field's rules. It spans exactly the field's type, so that a type without the trait
+/// gives the same error here as elsewhere, and the compiler reports it once.
+fn children(field: &Field<'_>, arguments: &TokenStream) -> TokenStream {
+    let (ty, first) = (field.ty, field.ty.span());
+    let last = ty.to_token_stream().into_iter().last().map_or(first, |token| token.span());
+    let (open, lender, arguments) =
+        (quote_spanned!(first=> <), quote_spanned!(first=> Self::__Context), quote_spanned!(last=> >(#arguments)));
+    quote!(#open #ty as __x::Extract>::__rules_inside::<#lender #arguments;)
 }
 
 fn rule(item: &Item<'_>, index: usize, rule: &Rule) -> TokenStream {
