@@ -1,5 +1,6 @@
 //! 64-bit FNV-1a. It guards against accidents, and is cheap enough for constant evaluation.
 
+use super::rule_text::RuleText;
 use crate::number::Number;
 use crate::shape::{Bound, Check, Constraint, Description};
 
@@ -57,6 +58,14 @@ impl Hash {
         self.bytes(END)
     }
 
+    pub(super) const fn rule(mut self, text: &str) -> Hash {
+        let mut bytes = RuleText::new(text);
+        while let Some(byte) = bytes.next_byte() {
+            self = self.bytes(&[byte]);
+        }
+        self.bytes(END)
+    }
+
     pub(super) const fn texts(mut self, mut texts: &[&str]) -> Hash {
         self = self.word(texts.len() as u64);
         while let [text, rest @ ..] = texts {
@@ -85,8 +94,12 @@ impl Hash {
         let hash = match constraint.check {
             Check::Min(Bound { value, exclusive }) => self.text("min").number(value).word(exclusive as u64),
             Check::Max(Bound { value, exclusive }) => self.text("max").number(value).word(exclusive as u64),
-            Check::MinDate(Bound { exclusive, .. }) => self.text("from").word(exclusive as u64),
-            Check::MaxDate(Bound { exclusive, .. }) => self.text("until").word(exclusive as u64),
+            Check::MinDate(Bound { exclusive, .. }) => {
+                self.text("from").word(constraint.day as u64).word(exclusive as u64)
+            }
+            Check::MaxDate(Bound { exclusive, .. }) => {
+                self.text("until").word(constraint.day as u64).word(exclusive as u64)
+            }
             Check::MinLen(len) => self.text("min_len").word(len as u64),
             Check::MaxLen(len) => self.text("max_len").word(len as u64),
             Check::Pattern(pattern) => self.text("pattern").text(pattern.source),

@@ -4,6 +4,7 @@
 
 mod compare;
 mod hash;
+mod rule_text;
 mod walk;
 
 use crate::shape::Root;
@@ -12,6 +13,7 @@ use walk::{Part, Walk};
 #[doc(hidden)]
 pub mod __private {
     pub use super::compare::{Locked, drift};
+    pub use super::rule_text::rule_text;
     pub use super::{digest, fingerprint, fingerprints};
 }
 

@@ -228,7 +228,7 @@ impl<'a> Walk<'a> {
 }
 
 const fn hash_rule(rule: &Rule) -> Hash {
-    let hash = Hash::NEW.lines(rule.text).word(rule.advisory as u64 | (rule.if_known as u64) << 1).texts(rule.at);
+    let hash = Hash::NEW.rule(rule.text).word(rule.advisory as u64 | (rule.if_known as u64) << 1).texts(rule.at);
     match rule.message {
         Some(message) => hash.lines(message),
         None => hash,

@@ -85,7 +85,7 @@ impl<'g> Comparison<'g> {
     }
 
     pub(super) fn gaps(&mut self, a: &[Id], b: &[Id], forward: bool) -> Rc<[Gap<'g>]> {
-        let question = (a.to_vec(), b.to_vec(), forward);
+        let question = (self.graph.followed(a), self.graph.followed(b), forward);
         if let Some(known) = self.answers.get(&question) {
             return Rc::clone(known);
         }
@@ -95,7 +95,7 @@ impl<'g> Comparison<'g> {
         }
         let proved_before = self.proved.len();
         self.open.insert(question.clone(), false);
-        let mut gaps = self.places(a, b, forward).unwrap_or_else(|| vec![undecided()]);
+        let mut gaps = self.places(&question.0, &question.1, forward).unwrap_or_else(|| vec![undecided()]);
         if gaps.len() > MAX_GAPS {
             gaps.truncate(MAX_GAPS - 1);
             gaps.push(Gap::new(format!("there are more changes than the {MAX_GAPS} that are listed"), Aim::Nowhere));

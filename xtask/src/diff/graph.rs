@@ -93,6 +93,15 @@ impl<'a> Graph<'a> {
         Ok(first)
     }
 
+    /// The same schemas, without the references that add nothing to them.
+    pub(super) fn followed(&self, place: &[Id]) -> Vec<Id> {
+        let next = |id: &Id| {
+            let node = &self[*id];
+            node.target.filter(|_| node.raw.as_object().unwrap_or_default().iter().all(|(key, _)| is_inert(key)))
+        };
+        place.iter().filter_map(|id| std::iter::successors(Some(*id), next).last()).collect()
+    }
+
     pub(super) fn refuel(&self) {
         self.fuel.set(FUEL);
     }
@@ -124,8 +133,7 @@ impl<'a> Graph<'a> {
                 }
                 (Some(a @ Json::Object(ours)), Some(b @ Json::Object(theirs))) => {
                     let is_schema = node(a).is_some() && node(b).is_some();
-                    let inert = |key: &str| NOTES.contains(&key) || matches!(key, "$ref" | "$defs" | "definitions");
-                    let keys = ours.iter().chain(theirs).filter(|(key, _)| !(is_schema && inert(key)));
+                    let keys = ours.iter().chain(theirs).filter(|(key, _)| !(is_schema && is_inert(key)));
                     pending.extend(keys.map(|(key, _)| (a.get(key), b.get(key))));
                     pending.push((target(a), target(b)));
                     self.spend(ours.len() * theirs.len() / 16);
@@ -136,6 +144,11 @@ impl<'a> Graph<'a> {
         }
         true
     }
+}
+
+/// Whether a keyword demands nothing, once a reference has been followed.
+fn is_inert(keyword: &str) -> bool {
+    NOTES.contains(&keyword) || matches!(keyword, "$ref" | "$defs" | "definitions")
 }
 
 struct Compiler<'a, 'g> {

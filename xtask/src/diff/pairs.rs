@@ -31,7 +31,7 @@ pub(super) fn compare(comparison: &mut Comparison<'_>, old: Id, new: Id) -> Vec<
             let part =
                 |branches: &[Branch]| branches.iter().filter_map(|branch| branch.only(group)).collect::<Vec<_>>();
             let variants = Variants::pair(comparison, part(&old), part(&new));
-            if new.len() > 1 && variants.may_be_reread(comparison) {
+            if takes_first(graph, &new) && variants.may_be_reread(comparison) {
                 let message =
                     "a value that stays valid may now be read as another variant, since the first that fits wins";
                 changes.push(Change::new(&path, Class::BreaksRecords, message));
@@ -59,6 +59,12 @@ pub(super) fn compare(comparison: &mut Comparison<'_>, old: Id, new: Id) -> Vec<
         }
     }
     changes
+}
+
+/// Whether a reader chooses among these. Under `oneOf`, a value that fits two is invalid instead.
+fn takes_first(graph: &Graph<'_>, branches: &[Branch]) -> bool {
+    let unrivalled = |branch| graph.nodes(branch).flat_map(|node| &node.conditions).any(|c| c.keyword == "oneOf");
+    branches.len() > 1 && !branches.iter().all(unrivalled)
 }
 
 /// How the notes on a value, and the order of its listed values, have changed.

@@ -1,12 +1,53 @@
-//! `drift`.
+//! `export` and `check`: the files in `schemas/`, and how they differ from the code or from a revision.
+//!
+//! Both commands start from one `survey`, so `check` passes exactly when `export` would touch nothing.
+
+mod against;
+mod changes;
+mod check;
+mod export;
+mod facts;
+mod files;
+mod lock;
+pub(crate) mod staged;
+mod survey;
+pub(crate) mod workspace;
+
+use anyhow::Result;
 
 use crate::cli::Verdict;
+use crate::project::Project;
+use survey::Survey;
+use workspace::Workspace;
 
 #[derive(clap::Subcommand)]
-pub(crate) enum Command {}
+pub(crate) enum Command {
+    /// Write each document type's schemas and lock into schemas/ of its crate
+    Export {
+        /// Print a line of JSON for each file that is written or removed
+        #[arg(long)]
+        json: bool,
+    },
+    /// Compare the document types with schemas/, and say what each change breaks
+    Check {
+        /// Compare with schemas/ of this git revision, and fail if a contract changed and its version did not rise
+        #[arg(long, value_name = "GIT_REF")]
+        against: Option<String>,
+        /// Print a line of JSON for each change
+        #[arg(long)]
+        json: bool,
+    },
+}
 
 impl Command {
-    pub(crate) fn run(self, _project: &crate::project::Project) -> anyhow::Result<Verdict> {
-        todo!()
+    pub(crate) fn run(self, project: &Project) -> Result<Verdict> {
+        let roots: Vec<_> = project.documents()?.iter().map(|document| document.root).collect();
+        let workspace = Workspace::find()?;
+        let survey = Survey::new(&workspace, &roots)?;
+        match self {
+            Command::Export { json } => export::run(&survey, json),
+            Command::Check { against: None, json } => check::run(&survey, json),
+            Command::Check { against: Some(revision), json } => against::run(&survey, &revision, json),
+        }
     }
 }

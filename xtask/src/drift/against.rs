@@ -1,0 +1,146 @@
+//! `check --against`: how the code differs from the files of a git revision, and whether its versions own up to that.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use extract_core::Dialect;
+
+use super::changes::Changes;
+use super::files::{self, Files};
+use super::lock;
+use super::survey::{Document, Survey};
+use super::workspace::{child, output};
+use crate::cli::Verdict;
+use crate::diff::{Change, Class, Printer};
+
+pub(super) fn run(survey: &Survey<'_>, name: &str, json: bool) -> Result<Verdict> {
+    let revision = Revision::open(&survey.workspace.root, name)?;
+    let mut earlier = revision.documents(survey)?;
+    let (mut reports, mut passed) = (Vec::new(), true);
+    for document in survey.documents.iter().filter(|document| !document.wanted.is_empty()) {
+        // A type may have moved to another crate since.
+        let (mut namesakes, others): (Vec<_>, _) = earlier.into_iter().partition(|(name, _)| *name == document.name);
+        earlier = others;
+        namesakes.sort_by_key(|(_, folder)| revision.top.join(folder) != resolved(&document.folder));
+        let (status, changes) = match namesakes.first() {
+            Some((_, folder)) => {
+                let (changes, owned_up) = compare(&revision, folder, document)?;
+                passed &= owned_up;
+                ("changed", changes)
+            }
+            None => ("added", vec![Change::unclassed(format!("the document is new since {name}"))]),
+        };
+        reports.push((document.name.clone(), status, changes));
+    }
+    for (document, _) in earlier.into_iter().filter(|(name, _)| !survey.unlinked.contains(name)) {
+        passed = false;
+        let change = Change::new("", Class::BreaksRecords, "the document was removed, so nothing reads its records");
+        reports.push((document, "removed", vec![change]));
+    }
+
+    let mut printer = Printer::new(json);
+    for (document, status, changes) in reports.iter().filter(|(.., changes)| !changes.is_empty()) {
+        printer.heading(&format!("{document}: {status}"))?;
+        changes.iter().try_for_each(|change| printer.change(document, status, change))?;
+    }
+    if passed {
+        printer.heading(&format!("No contract has changed since {name} without a new version."))?;
+    }
+    Ok(Verdict::passed_if(passed))
+}
+
+/// The changes, and whether the version allows them.
+fn compare(revision: &Revision<'_>, folder: &str, document: &Document) -> Result<(Vec<Change>, bool)> {
+    let show = |file: &str| format!("{}:{folder}/{file}", revision.name);
+    let old: Files = files::found(&document.name, &document.wanted, |file| revision.read(folder, file))?;
+    let schema = files::schema_name(&document.name, Dialect::Full);
+    if !old.contains_key(&schema) {
+        bail!("{} is missing, so there is nothing to compare with", show(&schema));
+    }
+    let Changes { mut list, versions, faults } = Changes::between(&document.name, &old, &document.wanted, &show);
+    if let Some(fault) = faults.into_iter().next() {
+        return Err(fault);
+    }
+    let (old, new) = versions.unwrap_or_default();
+    let owned_up = new > old || (new == old && !list.iter().any(Change::alters_contract));
+    if new != old {
+        let fault = if owned_up { "" } else { ", and may never fall" };
+        list.push(Change::unclassed(format!("the version went from {old} to {new}{fault}")));
+    } else if !owned_up {
+        let next = old.saturating_add(1);
+        list.push(Change::unclassed(format!(
+            "the contract changed and the version did not rise; write `version = {next}`"
+        )));
+    }
+    Ok((list, owned_up))
+}
+
+/// A path as git gives it: with its links followed, as far as it exists.
+fn resolved(path: &Path) -> PathBuf {
+    match (path.canonicalize(), path.parent().zip(path.file_name())) {
+        (Ok(path), _) => path,
+        (_, Some((parent, name))) => resolved(parent).join(name),
+        _ => path.to_owned(),
+    }
+}
+
+struct Revision<'a> {
+    name: &'a str,
+    tree: String,
+    /// The root of the repository.
+    top: PathBuf,
+    /// Those in any `schemas/`.
+    files: BTreeSet<String>,
+}
+
+fn git(folder: &Path, args: &[&str]) -> Result<String> {
+    Ok(String::from_utf8_lossy(&output(child("git").current_dir(folder).args(args))?).into_owned())
+}
+
+impl<'a> Revision<'a> {
+    fn open(workspace: &Path, name: &'a str) -> Result<Revision<'a>> {
+        let top = git(workspace, &["rev-parse", "--show-toplevel"]);
+        let top =
+            resolved(Path::new(top.with_context(|| format!("cannot compare with {name}"))?.trim_end_matches('\n')));
+        let Ok(tree) = git(&top, &["rev-parse", "--verify", "--end-of-options", &format!("{name}^{{tree}}")]) else {
+            bail!(
+                "unknown revision {name}: git does not have it in {}. A shallow clone must fetch it first",
+                top.display()
+            );
+        };
+        let tree = tree.trim().to_owned();
+        let listing = git(&top, &["ls-tree", "-r", "-z", "--name-only", &tree])?;
+        let exported = |path: &&str| Path::new(path).parent().is_some_and(|folder| folder.ends_with("schemas"));
+        Ok(Revision { name, files: listing.split('\0').filter(exported).map(str::to_owned).collect(), tree, top })
+    }
+
+    fn read(&self, folder: &str, file: &str) -> Result<Option<Vec<u8>>> {
+        let path = format!("{folder}/{file}");
+        let read = || git(&self.top, &["cat-file", "blob", &format!("{}:{path}", self.tree)]).map(String::into_bytes);
+        self.files.contains(&path).then(read).transpose().with_context(|| format!("cannot read {}:{path}", self.name))
+    }
+
+    /// The name and the folder of each document that this workspace had.
+    fn documents(&self, survey: &Survey<'_>) -> Result<Vec<(String, String)>> {
+        let members: Vec<_> = survey.workspace.members.iter().map(|member| resolved(member.folder())).collect();
+        let root = resolved(&survey.workspace.root);
+        let mut documents = Vec::new();
+        for (folder, file) in self.files.iter().filter_map(|path| path.rsplit_once('/')) {
+            let Some(name) = file.strip_suffix(".lock") else { continue };
+            let mut package = self.top.join(folder);
+            package.pop();
+            // A lock that is still there, and in no member, is another workspace's or a test's.
+            let is_gone = package.starts_with(&root) && !self.top.join(folder).join(file).exists();
+            if !(members.contains(&package) || is_gone) {
+                continue;
+            }
+            let declared = survey.documents.iter().any(|document| document.name == name);
+            let text = self.read(folder, file)?.unwrap_or_default();
+            if declared || lock::is_for(name, &String::from_utf8_lossy(&text)) {
+                documents.push((name.to_owned(), folder.to_owned()));
+            }
+        }
+        Ok(documents)
+    }
+}

@@ -1,0 +1,61 @@
+//! The changes between two exports of one document.
+
+use anyhow::{Context, Result};
+use extract_core::__private::Json;
+use extract_core::Dialect;
+
+use super::facts;
+use super::files::{self, Files};
+use super::lock::{self, Lock};
+use crate::diff::{self, Change, Class};
+
+/// What can be told from the files that both have.
+#[derive(Default)]
+pub(super) struct Changes {
+    pub(super) list: Vec<Change>,
+    /// The old version and the new, if the old lock can be read.
+    pub(super) versions: Option<(u32, u32)>,
+    /// Why an old file says nothing.
+    pub(super) faults: Vec<anyhow::Error>,
+}
+
+impl Changes {
+    /// `show` names an old file.
+    pub(super) fn between(document: &str, old: &Files, new: &Files, show: &dyn Fn(&str) -> String) -> Changes {
+        let mut changes = Changes::default();
+        let both = |file: &String| old.get(file).zip(new.get(file));
+        let (schema, lock) = (files::schema_name(document, Dialect::Full), files::lock_name(document));
+        if let Some(texts) = both(&schema) {
+            let outcome = changes.schemas(texts, &show(&schema));
+            changes.faults.extend(outcome.err());
+        }
+        if let Some(texts) = both(&lock) {
+            let outcome = changes.locks(texts, &show(&lock));
+            changes.faults.extend(outcome.err());
+        }
+        // A provider's schema follows from the rest. Alone, it changes when this library writes it another way.
+        if changes.list.is_empty() && changes.faults.is_empty() {
+            let differs = |file: &&String| both(file).is_some_and(|(old, new)| !files::same(file, old, new));
+            let reworded = new.keys().filter(|file| **file != lock).filter(differs);
+            let change =
+                |file: &String| Change::new("", Class::Prompt, format!("{} is written differently", show(file)));
+            changes.list.extend(reworded.map(change));
+        }
+        changes
+    }
+
+    fn schemas(&mut self, (old, new): (&String, &String), file: &str) -> Result<()> {
+        lock::refuse_merge_markers(file, old)?;
+        let old = Json::parse(old).with_context(|| format!("{file} cannot be read as JSON"))?;
+        self.list.extend(diff::compare((&old, file), (&Json::parse(new)?, "the type's schema"))?);
+        Ok(())
+    }
+
+    fn locks(&mut self, (old, new): (&String, &String), file: &str) -> Result<()> {
+        let (old, new) = (Lock::parse(file, old)?, Lock::parse("the type's lock", new)?);
+        self.list.extend(facts::compare(&old.facts, &new.facts));
+        self.list.sort_by(|a, b| a.path.cmp(&b.path));
+        self.versions = Some((old.version, new.version));
+        Ok(())
+    }
+}

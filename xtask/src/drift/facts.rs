@@ -1,0 +1,181 @@
+//! What a lock records because no schema shows it: gate 3, the prompt, and where the reader is stricter than a schema.
+//!
+//! A fact stands at every path where it holds, so moving a type's first use changes none.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use extract_core::__private::lock::{digest, rule_text};
+use extract_core::__private::{Body, Data, Field, Json, Named, Root, Rule, Shape, Tagging, escape_segment};
+
+use crate::diff::{Change, Class};
+
+/// Paths can be exponentially many. Past this many fields, a type is entered no second time.
+const MAX_FIELDS: usize = 20_000;
+
+const FROM_STR: &str = "from_str";
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Fact {
+    pub(super) kind: String,
+    pub(super) path: String,
+    /// Tells facts of one kind and path apart: a rule's name, and the variants around it.
+    pub(super) name: String,
+    pub(super) text: String,
+}
+
+pub(super) fn of(root: &'static Root) -> Vec<Fact> {
+    let mut collector = Collector::default();
+    let top = Place::default();
+    collector.add("max_bytes", &top, "", root.max_bytes);
+    if !root.prompt.is_empty() {
+        collector.add("prompt", &top, "", format_args!("{:016x}", digest(root.prompt.replace('\r', "").as_bytes())));
+    }
+    collector.shape(root.shape, top);
+    collector.facts
+}
+
+#[derive(Clone, Default)]
+struct Place {
+    path: String,
+    variants: String,
+}
+
+impl Place {
+    fn at(&self, key: &str) -> Place {
+        Place { path: format!("{}/{}", self.path, escape_segment(key)), ..self.clone() }
+    }
+}
+
+#[derive(Default)]
+struct Collector {
+    facts: Vec<Fact>,
+    fields: usize,
+    entered: HashSet<u64>,
+}
+
+impl Collector {
+    fn add(&mut self, kind: &str, place: &Place, name: &str, text: impl ToString) {
+        let name = format!("{name}{}", place.variants).trim().to_owned();
+        self.facts.push(Fact { kind: kind.to_owned(), path: place.path.clone(), name, text: text.to_string() });
+    }
+
+    fn shape(&mut self, shape: &'static Shape, place: Place) {
+        match shape {
+            Shape::Nullable(inner) => self.shape(inner, place),
+            Shape::List(item) => self.shape(item, place.at("*")),
+            Shape::Named(named) => self.named(named, place),
+            Shape::Decimal => self.add("number", &place, "", "Decimal"),
+            Shape::Float => self.add("number", &place, "", "f64"),
+            Shape::Parsed => self.add("string", &place, "", FROM_STR),
+            Shape::Text | Shape::Spelled(_) => self.add("string", &place, "", "built-in"),
+            _ => {}
+        }
+    }
+
+    fn named(&mut self, named: &'static Named, place: Place) {
+        if !self.entered.insert(named.id) && self.fields > MAX_FIELDS {
+            return;
+        }
+        named.rules.iter().for_each(|rule| self.add("rule", &place, rule.name, wording(rule)));
+        match named.body {
+            Body::Struct(fields) => self.data(Data::Struct(fields), &place),
+            Body::Newtype(field) => self.field(field, place),
+            Body::Enum(tagging, variants) => {
+                for (number, variant) in (1..).zip(variants) {
+                    let mut inner = match tagging {
+                        Tagging::External => place.at(variant.name),
+                        Tagging::Adjacent(_, content) => place.at(content),
+                        Tagging::Internal(_) | Tagging::Untagged => place.clone(),
+                    };
+                    match tagging {
+                        Tagging::External => {}
+                        Tagging::Untagged => inner.variants += &format!(" in variant {number}"),
+                        _ => inner.variants += &format!(" in variant {}", variant.name),
+                    }
+                    self.data(variant.data, &inner);
+                }
+            }
+        }
+    }
+
+    fn data(&mut self, data: Data, place: &Place) {
+        for field in data.fields() {
+            let keyed = matches!(data, Data::Struct(_)) && !field.flatten;
+            self.field(field, if keyed { place.at(field.name) } else { place.clone() });
+        }
+    }
+
+    fn field(&mut self, field: &'static Field, place: Place) {
+        self.fields += 1;
+        let local = field.constraints.iter().filter(|constraint| constraint.local).count();
+        for (kind, holds, text) in [
+            ("needed", field.needed, String::new()),
+            ("grounded", field.grounded, String::new()),
+            ("since", field.since > 0, field.since.to_string()),
+            ("local", local > 0, local.to_string()),
+        ] {
+            if holds {
+                self.add(kind, &place, "", text);
+            }
+        }
+        self.shape(field.shape, place);
+    }
+}
+
+fn wording(rule: &Rule) -> String {
+    let mut text = rule_text(rule.text);
+    if !rule.at.is_empty() {
+        text += &format!(", at = {}", rule.at.join("."));
+    }
+    text += if rule.if_known { ", if_known" } else { "" };
+    if let Some(message) = rule.message {
+        text += &format!(", message = {}", Json::from(message.replace('\r', "").as_str()));
+    }
+    format!("{}({text})", if rule.advisory { "warn" } else { "rule" })
+}
+
+/// The changes from one list of facts to another.
+pub(super) fn compare(old: &[Fact], new: &[Fact]) -> Vec<Change> {
+    let mut versions: BTreeMap<_, [BTreeSet<&str>; 2]> = BTreeMap::new();
+    for (side, facts) in [old, new].into_iter().enumerate() {
+        for Fact { kind, path, name, text } in facts {
+            versions.entry((path, kind, name)).or_default()[side].insert(text);
+        }
+    }
+    let mut changes = Vec::new();
+    for ((path, kind, name), texts) in versions.into_iter().filter(|(_, [old, new])| old != new) {
+        let [old, new] = texts.map(|texts| (!texts.is_empty()).then(|| Vec::from_iter(texts).join(" and ")));
+        let subject = match kind.as_str() {
+            "rule" => format!("the rule {name}"),
+            "number" | "string" => format!("the Rust type {name}"),
+            _ => format!("`{kind}` {name}"),
+        };
+        let subject = subject.trim_end();
+        let fate = if old.is_none() {
+            "was added"
+        } else if new.is_none() {
+            "was removed"
+        } else {
+            "changed"
+        };
+        let message = match (&old, &new) {
+            (Some(old), Some(new)) => format!("{subject} went from {old} to {new}"),
+            (Some(text), None) | (None, Some(text)) if !text.is_empty() => format!("{subject} {fate}: {text}"),
+            _ => format!("{subject} {fate}"),
+        };
+        let number = |text: &Option<String>| text.as_ref().and_then(|text| text.parse::<u64>().ok());
+        changes.push(match kind.as_str() {
+            "prompt" => Change::new(path, Class::Prompt, format!("the prompt {fate}")),
+            "local" => Change::new(path, Class::Prompt, format!("{subject} {fate}")),
+            "max_bytes" | "since" if number(&new) < number(&old) => Change::new(path, Class::BreaksRecords, message),
+            "max_bytes" | "since" => Change::new(path, Class::BreaksConsumers, message),
+            // A field that came, went or changed its JSON type shows in the schema.
+            "number" | "string" if old.is_none() || new.is_none() => continue,
+            "string" if new.as_deref() == Some(FROM_STR) => Change::new(path, Class::BreaksRecords, message),
+            "string" => Change::new(path, Class::BreaksConsumers, message),
+            "number" => Change::new(path, Class::BreaksRecords, message).also(Class::BreaksConsumers),
+            _ => Change::new(path, Class::Rules, message),
+        });
+    }
+    changes
+}

@@ -1,0 +1,118 @@
+//! What the code would export, beside what is in the members' `schemas/` folders.
+
+use std::collections::BTreeSet;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use extract_core::__private::Root;
+
+use super::files::{self, Files};
+use super::lock;
+use super::workspace::{Member, Workspace};
+
+pub(super) struct Survey<'a> {
+    pub(super) workspace: &'a Workspace,
+    pub(super) documents: Vec<Document>,
+    /// Exported, and still in the source, but not in this binary: behind a feature, or in a crate that is not linked.
+    pub(super) unlinked: BTreeSet<String>,
+}
+
+/// A document in one folder.
+pub(super) struct Document {
+    pub(super) name: String,
+    pub(super) folder: PathBuf,
+    /// Empty for an orphan.
+    pub(super) wanted: Files,
+    pub(super) found: Files,
+}
+
+impl<'a> Survey<'a> {
+    pub(super) fn new(workspace: &'a Workspace, roots: &[&'static Root]) -> Result<Survey<'a>> {
+        let is_ours = |root: &&Root| workspace.members.iter().any(|member| member.name == root.package);
+        if !roots.iter().any(is_ours) {
+            bail!("no member of the workspace at {} declares a document of this xtask", workspace.root.display());
+        }
+        let mut survey = Survey { workspace, documents: Vec::new(), unlinked: BTreeSet::new() };
+        for member in &workspace.members {
+            let folder = member.folder().join("schemas");
+            let declared: Vec<_> = roots.iter().filter(|root| root.package == member.name).collect();
+            for (at, root) in declared.iter().enumerate() {
+                if let Some(twin) = declared[..at].iter().find(|other| other.name.eq_ignore_ascii_case(root.name)) {
+                    bail!(
+                        "{} and {} would share their files where case does not count; rename one",
+                        twin.name,
+                        root.name
+                    );
+                }
+                survey.add(root.name, &folder, files::of(root)?)?;
+            }
+            for name in locks(&folder)?.into_iter().filter(|name| declared.iter().all(|root| root.name != name)) {
+                survey.add_undeclared(&name, member, &folder)?;
+            }
+        }
+        survey.documents.sort_by(|a, b| a.name.cmp(&b.name));
+        Ok(survey)
+    }
+
+    fn add(&mut self, name: &str, folder: &Path, wanted: Files) -> Result<()> {
+        let show = |file: &str| self.workspace.show(&folder.join(file));
+        let found = files::found(name, &wanted, |file| match std::fs::read(folder.join(file)) {
+            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+            read => read.map(Some).with_context(|| format!("cannot read {}", show(file))),
+        })?;
+        if let Some((file, text)) = found.get_key_value(&files::lock_name(name)) {
+            lock::refuse_newer(&show(file), text)?;
+        }
+        self.documents.push(Document { name: name.to_owned(), folder: folder.to_owned(), wanted, found });
+        Ok(())
+    }
+
+    fn add_undeclared(&mut self, name: &str, member: &Member, folder: &Path) -> Result<()> {
+        if !member.documents_in_source().contains(name) {
+            return self.add(name, folder, Files::new());
+        }
+        anstream::eprintln!(
+            "warning: {name} is passed over: {} declares it, but not in this build. Make the xtask depend on that crate \
+             with the right features, and name it there with `use {} as _;`",
+            member.name,
+            member.name.replace('-', "_"),
+        );
+        self.unlinked.insert(name.to_owned());
+        Ok(())
+    }
+
+    /// A file of a document, as messages name it.
+    pub(super) fn show(&self, document: &Document, file: &str) -> String {
+        self.workspace.show(&document.folder.join(file))
+    }
+}
+
+impl Document {
+    /// The files to write, each with whether it is there already.
+    pub(super) fn stale(&self) -> impl Iterator<Item = (&String, &String, bool)> {
+        self.wanted.iter().filter_map(|(name, wanted)| match self.found.get(name) {
+            Some(found) if files::same(name, found, wanted) => None,
+            found => Some((name, wanted, found.is_some())),
+        })
+    }
+
+    pub(super) fn orphans(&self) -> impl Iterator<Item = &String> {
+        self.found.keys().filter(|name| !self.wanted.contains_key(*name))
+    }
+}
+
+/// The documents whose locks are in the folder. Other programs' `.lock` files are not among them.
+fn locks(folder: &Path) -> Result<BTreeSet<String>> {
+    let entries = match folder.read_dir() {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(BTreeSet::new());
+        }
+        entries => entries.with_context(|| format!("cannot read {}", folder.display()))?,
+    };
+    let document = |entry: std::fs::DirEntry| {
+        let name = entry.file_name().to_str()?.strip_suffix(".lock")?.to_owned();
+        lock::is_for(&name, &std::fs::read_to_string(entry.path()).ok()?).then_some(name)
+    };
+    Ok(entries.flatten().filter_map(document).collect())
+}
