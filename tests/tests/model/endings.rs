@@ -93,6 +93,7 @@ fn an_error_that_no_retry_cures_is_named_and_sent_once() {
         ("openai", 400, error(json!("context_length_exceeded"), Value::Null, "With the schema"), TooLarge),
         ("anthropic", 400, said("prompt is too long: 250000 tokens > 200000 maximum"), TooLarge),
         ("chat", 400, json!({"message": "This model's maximum context length is 8192 tokens"}), TooLarge),
+        ("gemini", 400, said("The input token count (9) exceeds the maximum number of tokens allowed (8)."), TooLarge),
         ("openai", 404, said("No such model"), Config),
         ("openai", 400, said("Unsupported parameter"), BadRequest),
     ];

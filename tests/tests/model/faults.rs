@@ -14,6 +14,11 @@ fn passing_faults() -> Vec<(Reply, ErrorKind, &'static str)> {
     vec![
         (Reply::json(429, "{}"), ErrorKind::RateLimited, "HTTP 429"),
         (Reply::json(500, r#"{"error": {"message": "oops"}}"#), ErrorKind::Transport, "HTTP 500"),
+        (
+            Reply::json(429, r#"{"error": "Quota exceeded: input token count per minute"}"#),
+            ErrorKind::RateLimited,
+            "429",
+        ),
         (Reply::json(529, "{}"), ErrorKind::Transport, "HTTP 529"),
         (Reply::json(408, "{}"), ErrorKind::Transport, "HTTP 408"),
         (Reply::html(502, "<h1>Bad gateway</h1>"), ErrorKind::Transport, "HTTP 502, not JSON"),

@@ -35,7 +35,7 @@ const SIGNS: [(ErrorKind, &[&str], &[&str]); 5] = [
             "exceeds the context",
             "longer than the context",
             "prompt is too long",
-            "input token count",
+            "maximum number of tokens allowed",
             "payload size exceeds",
             // More tokens than a minute's allowance come as a 429 that no wait cures.
             "request too large",
