@@ -29,6 +29,8 @@ pub enum ErrorKind {
     Usage,
     /// The store failed.
     Store,
+    /// The service that documents are fetched from failed.
+    Service,
 }
 
 /// A failure of the engine. Its text says what happened and what to do, and holds no document data and no key.
@@ -61,6 +63,7 @@ impl Error {
             ErrorKind::Rejected => "rejected",
             ErrorKind::Usage => "usage",
             ErrorKind::Store => "store",
+            ErrorKind::Service => "service",
         };
         Error(Box::new(Inner { kind, code, message, findings, model: None, usage: Usage::default() }))
     }

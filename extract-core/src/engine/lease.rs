@@ -3,6 +3,8 @@
 use std::pin::pin;
 use std::time::Duration;
 
+use futures_util::future::{Either, select};
+
 use super::store::{Key, Store, StoreError, StoreErrorKind};
 use super::{Error, ErrorKind};
 
@@ -33,7 +35,16 @@ impl<'a> Lease<'a> {
             if let Ok(outcome) = tokio::time::timeout(self.duration / 3, &mut work).await {
                 return outcome;
             }
-            match self.store.claim(self.key, &self.holder, self.duration).await {
+            // The work goes on meanwhile: it may hold what a remote store waits for, such as a credential's lock.
+            let renewed = match select(work.as_mut(), self.store.claim(self.key, &self.holder, self.duration)).await {
+                Either::Right((renewed, _)) => renewed,
+                Either::Left((outcome, renewal)) => {
+                    // A renewal that was left to run could land after the commit.
+                    drop(renewal.await);
+                    return outcome;
+                }
+            };
+            match renewed {
                 Ok(true) => {}
                 Ok(false) => return Err(StoreError::from(StoreErrorKind::LeaseLost).into()),
                 // The call is paid for, the store may be back in time, and the commit checks the lease in any case.

@@ -15,13 +15,18 @@ use crate::source_args::Conventions;
 #[derive(clap::Args)]
 pub(crate) struct InputArgs {
     /// Files, folders (with all that is below them) or globs: PDF, text, Markdown or images
-    #[arg(required = true, value_name = "INPUT")]
+    #[arg(value_name = "INPUT")]
+    #[cfg_attr(not(feature = "azure"), arg(required = true))]
+    #[cfg_attr(feature = "azure", arg(required_unless_present = "ids"))]
     inputs: Vec<PathBuf>,
     /// Only these pages of each document, such as 1-3,7
     #[arg(long)]
     pages: Option<Pages>,
     #[command(flatten)]
     conventions: Conventions,
+    #[cfg(feature = "azure")]
+    #[command(flatten)]
+    search: super::azure::SearchArgs,
 }
 
 /// The documents of a batch. Each is read only when its turn comes.
@@ -29,6 +34,10 @@ pub(super) type Jobs = Box<dyn ExactSizeIterator<Item = Job>>;
 
 impl InputArgs {
     pub(super) fn jobs(&self) -> anyhow::Result<Jobs> {
+        #[cfg(feature = "azure")]
+        if let Some(jobs) = self.search.jobs(&self.inputs, &self.conventions)? {
+            return Ok(jobs);
+        }
         let settings = Arc::new((self.pages.clone(), self.conventions.clone()));
         Ok(Box::new(files(&self.inputs)?.into_iter().map(move |path| {
             let settings = Arc::clone(&settings);

@@ -1,6 +1,8 @@
 //! The commands that extract documents into records, and take those through review.
 
 mod acts;
+#[cfg(feature = "azure")]
+mod azure;
 mod copy;
 mod export;
 mod inputs;

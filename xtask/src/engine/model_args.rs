@@ -48,6 +48,8 @@ impl ModelArgs {
         if self.files {
             builder = builder.takes_files(true);
         }
+        #[cfg(feature = "azure")]
+        let builder = super::azure::sign_in(builder, name)?;
         Ok(Arc::new(builder.build()?))
     }
 }

@@ -17,7 +17,7 @@ const DEFAULT_STORE: &str = "records.db";
 /// `--store`.
 #[derive(clap::Args)]
 pub(crate) struct StoreArgs {
-    /// The store of records
+    /// The store of records: a SQLite file or, with the feature `azure`, the URL of a Cosmos DB container
     #[arg(long, value_name = "PATH", default_value = DEFAULT_STORE)]
     store: PathBuf,
 }
@@ -53,6 +53,10 @@ impl StoreArgs {
 
 /// The one place that turns a location into a store.
 pub(crate) async fn open(location: &Path, missing: Missing) -> anyhow::Result<Records> {
+    #[cfg(feature = "azure")]
+    if let Some(url) = location.to_str().filter(|location| location.contains("://")) {
+        return super::azure::store(url).await;
+    }
     // A URL may hold a key, so it is not repeated.
     ensure!(
         !location.to_string_lossy().contains("://"),

@@ -25,6 +25,8 @@ const MAX_ATTACHMENT_MIB: usize = 20;
 pub struct Input {
     pub(super) hash: String,
     pub(super) source: Source,
+    /// What the model reads, where that is not the source's text.
+    pub(super) passages: Option<Source>,
     pub(super) file: Option<Attachment>,
     /// Pages that show something which the text lacks.
     pub(super) scanned: Vec<u32>,
@@ -66,7 +68,7 @@ impl Input {
     }
 
     pub(super) fn new(hash: String, source: Source) -> Input {
-        Input { hash, source, file: None, scanned: Vec::new(), warnings: Vec::new() }
+        Input { hash, source, passages: None, file: None, scanned: Vec::new(), warnings: Vec::new() }
     }
 
     /// Changes the source, as in `input.map_source(|source| source.with_dates(DateOrder::Dmy))`.
@@ -80,7 +82,8 @@ impl Input {
         &self.hash
     }
 
-    /// The text that the model reads and that values are grounded in. An image without a layout has none.
+    /// The text that values are grounded in, which the model reads too, except after
+    /// [`with_layout`](Self::with_layout). An image without a layout has none.
     pub fn source(&self) -> &Source {
         &self.source
     }
@@ -101,7 +104,7 @@ impl Input {
     ///
     /// If the document is empty or too large, or the model would miss an image or a scanned page.
     pub fn message(&self, takes_files: bool) -> Result<Message, SourceError> {
-        let text = self.source.text();
+        let text = self.passages.as_ref().unwrap_or(&self.source).text();
         if text.len() > MAX_TEXT_MIB << 20 {
             return Err(SourceError::too_large(format!("the text is larger than {MAX_TEXT_MIB} MiB: select pages")));
         }

@@ -7,6 +7,7 @@ mod file;
 mod input;
 mod layout;
 mod pages;
+mod passages;
 mod pdf;
 
 pub use error::SourceError;
