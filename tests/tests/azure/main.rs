@@ -4,6 +4,7 @@
 
 mod account;
 mod commands;
+mod cost;
 mod desk;
 mod faults;
 mod index;
