@@ -28,9 +28,12 @@ impl<'j> Reader<'j> {
     /// Consumes `byte` if it comes next.
     #[inline]
     pub(super) fn eat(&mut self, byte: u8) -> bool {
-        let found = self.peek() == byte;
-        self.position += usize::from(found);
-        found
+        // Not `position += usize::from(found)`: optimizing, Rust 1.95 drops a comparison that is also branched on.
+        if self.peek() != byte {
+            return false;
+        }
+        self.position += 1;
+        true
     }
 
     /// Consumes `word` if it stands here.

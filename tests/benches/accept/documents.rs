@@ -32,7 +32,7 @@ pub struct Invoice {
     #[extract(needed)]
     #[garde(required)]
     invoice_date: Option<Date>,
-    #[garde(custom(|due: &Option<Date>, ()| holds(due.is_none() || *due >= self.invoice_date)))]
+    #[garde(custom(|due: &Option<Date>, _: &()| holds(due.is_none() || *due >= self.invoice_date)))]
     due_date: Option<Date>,
     #[extract(pattern = "^[A-Z]{3}$")]
     #[garde(pattern("^[A-Z]{3}$"))]
@@ -41,13 +41,13 @@ pub struct Invoice {
     #[extract(len = 1..=100)]
     #[garde(length(min = 1, max = 100), dive)]
     lines: Vec<Line>,
-    #[garde(custom(|subtotal: &Option<Decimal>, ()| holds(*subtotal == Some(self.lines.iter().map(|line| line.amount).sum()))))]
+    #[garde(custom(|subtotal: &Option<Decimal>, _: &()| holds(*subtotal == Some(self.lines.iter().map(|line| line.amount).sum()))))]
     subtotal: Option<Decimal>,
     #[extract(range = 0..=100)]
     #[garde(range(min = Decimal::ZERO, max = Decimal::ONE_HUNDRED))]
     vat_rate: Option<Decimal>,
     vat_amount: Option<Decimal>,
-    #[garde(custom(|total: &Option<Decimal>, ()| near(self.subtotal.map(|net| net + self.vat_amount.unwrap_or_default()), *total, 1)))]
+    #[garde(custom(|total: &Option<Decimal>, _: &()| near(self.subtotal.map(|net| net + self.vat_amount.unwrap_or_default()), *total, 1)))]
     total_amount: Option<Decimal>,
 }
 
@@ -66,7 +66,7 @@ pub enum Incoterm {
 struct Line {
     quantity: Decimal,
     unit_price: Decimal,
-    #[garde(custom(|amount: &Decimal, ()| near(Some(self.quantity * self.unit_price), Some(*amount), 2)))]
+    #[garde(custom(|amount: &Decimal, _: &()| near(Some(self.quantity * self.unit_price), Some(*amount), 2)))]
     amount: Decimal,
 }
 
@@ -77,9 +77,9 @@ struct Line {
 #[garde(allow_unvalidated)]
 pub struct Statement {
     opening: Decimal,
-    #[garde(dive, custom(|rows: &Vec<Row>, ()| holds(rows.array_windows().all(|[a, b]| a.balance + b.amount == b.balance))))]
+    #[garde(dive, custom(|rows: &Vec<Row>, _: &()| holds(rows.array_windows().all(|[a, b]| a.balance + b.amount == b.balance))))]
     rows: Vec<Row>,
-    #[garde(custom(|closing: &Decimal, ()| holds(self.opening + self.rows.iter().map(|row| row.amount).sum::<Decimal>() == *closing)))]
+    #[garde(custom(|closing: &Decimal, _: &()| holds(self.opening + self.rows.iter().map(|row| row.amount).sum::<Decimal>() == *closing)))]
     closing: Decimal,
 }
 
