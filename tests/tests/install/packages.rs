@@ -73,13 +73,17 @@ fn a_git_url_serves_too() {
         fs::remove_dir_all(&origin.0).unwrap();
     }
     let checkout = Folder(repo(""));
-    origin.write("Cargo.toml", &checkout.read("Cargo.toml").replace(r#", "examples", "tests""#, ""));
+    origin.write("Cargo.toml", &checkout.read("Cargo.toml").replace(r#""examples", "tests""#, r#""stale""#));
     for (path, text) in ["extract-derive", "extract-core", "xtask", "README.md", "docs"]
         .into_iter()
         .flat_map(|part| checkout.contents(part))
     {
         origin.write(path.strip_prefix(&checkout.0).unwrap().to_str().unwrap(), &text);
     }
+    // A locked type with no files at all, which must not fail the builds of those who take it from git.
+    let manifest = "[package]\nname = \"stale\"\nedition = \"2024\"\n[dependencies]\nextract-core.workspace = true";
+    origin.write("stale/Cargo.toml", manifest);
+    origin.write("stale/src/lib.rs", &TYPES.replace("bill", "stale"));
     origin.commit();
 
     let (_guard, project) = Folder::project();
@@ -87,6 +91,6 @@ fn a_git_url_serves_too() {
     let tools = tempfile::tempdir().unwrap();
     let tool = tools.path().join(format!("cargo-extract{}", std::env::consts::EXE_SUFFIX));
     fs::copy(env!("CARGO_BIN_EXE_test-cargo-extract"), &tool).unwrap();
-    first_steps(&project, &format!("extract-core = {{ git = {url} }}"), tools.path());
+    first_steps(&project, &format!("extract-core.git = {url}\nstale.git = {url}"), tools.path());
     assert!(project.read("xtask/Cargo.toml").contains(&format!("extract-xtask = {{ git = {url} }}")));
 }

@@ -90,7 +90,7 @@ struct Revision<'a> {
     tree: String,
     /// The root of the repository.
     top: PathBuf,
-    /// Those in any `schemas/`.
+    /// The manifests, and the files in any `schemas/`.
     files: BTreeSet<String>,
 }
 
@@ -111,7 +111,9 @@ impl<'a> Revision<'a> {
         };
         let tree = tree.trim().to_owned();
         let listing = git(&top, &["ls-tree", "-r", "-z", "--name-only", &tree])?;
-        let exported = |path: &&str| Path::new(path).parent().is_some_and(|folder| folder.ends_with("schemas"));
+        let exported = |path: &&str| {
+            path.ends_with("Cargo.toml") || Path::new(path).parent().is_some_and(|folder| folder.ends_with("schemas"))
+        };
         Ok(Revision { name, files: listing.split('\0').filter(exported).map(str::to_owned).collect(), tree, top })
     }
 
@@ -130,8 +132,9 @@ impl<'a> Revision<'a> {
             let Some(name) = file.strip_suffix(".lock") else { continue };
             let mut package = self.top.join(folder);
             package.pop();
+            let was_package = self.files.contains(&format!("{}Cargo.toml", folder.trim_end_matches("schemas")));
             // A lock that is still there, and in no member, is another workspace's or a test's.
-            let is_gone = package.starts_with(&root) && !self.top.join(folder).join(file).exists();
+            let is_gone = was_package && package.starts_with(&root) && !self.top.join(folder).join(file).exists();
             if !(members.contains(&package) || is_gone) {
                 continue;
             }

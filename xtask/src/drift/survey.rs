@@ -33,6 +33,9 @@ impl<'a> Survey<'a> {
         if !roots.iter().any(is_ours) {
             bail!("no member of the workspace at {} declares a document of this xtask", workspace.root.display());
         }
+        for root in roots.iter().filter(|root| !is_ours(root)) {
+            anstream::eprintln!("note: {} is passed over: {} is no member of this workspace", root.name, root.package);
+        }
         let mut survey = Survey { workspace, documents: Vec::new(), unlinked: BTreeSet::new() };
         for member in &workspace.members {
             let folder = member.folder().join("schemas");
