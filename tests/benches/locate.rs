@@ -49,11 +49,15 @@ fn once((text, statement): &(String, Statement)) -> Duration {
     elapsed
 }
 
-/// The least of several runs of each, taken in turn: other work on the machine only ever adds time.
-fn milliseconds<const N: usize>(cases: [(String, Statement); N]) -> [f64; N] {
+/// The least of several samples of each case, taken in turn: other work on the machine only ever adds time. A sample
+/// is the mean of the given number of runs, so that a short case is disturbed as often as a long one.
+fn milliseconds<const N: usize>(cases: [((String, Statement), u32); N]) -> [f64; N] {
     let mut least = [f64::MAX; N];
     for _ in 0..20 {
-        least.iter_mut().zip(&cases).for_each(|(least, case)| *least = least.min(once(case).as_secs_f64() * 1e3));
+        for (least, (case, runs)) in least.iter_mut().zip(&cases) {
+            let mean = (0..*runs).map(|_| once(case)).sum::<Duration>() / *runs;
+            *least = least.min(mean.as_secs_f64() * 1e3);
+        }
     }
     least
 }
@@ -61,10 +65,10 @@ fn milliseconds<const N: usize>(cases: [(String, Statement); N]) -> [f64; N] {
 fn main() {
     let long = statement(200 * ROWS_A_PAGE, 40, false);
     let kilobytes = long.0.len() / 1000;
-    let [time] = milliseconds([long]);
+    let [time] = milliseconds([(long, 1)]);
     println!("1,000 values in 200 pages ({kilobytes} kB), with the index: {time:.1} ms (target: under 100)");
     for (alike, name) in [(false, "different"), (true, "identical")] {
-        let [few, many] = milliseconds([1_000, 10_000].map(|rows| statement(rows, 1, alike)));
+        let [few, many] = milliseconds([(1_000, 10), (10_000, 1)].map(|(rows, runs)| (statement(rows, 1, alike), runs)));
         println!(
             "{name} rows: 1,000 in {few:.1} ms, 10,000 in {many:.1} ms: {:.1} times (target: 12 at most)",
             many / few

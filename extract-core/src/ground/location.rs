@@ -22,7 +22,8 @@ impl Location {
         &self.path
     }
 
-    /// The places that print it, the likeliest first, and eight at the most. It is empty if the value is not printed.
+    /// The places that print it, the likeliest first, and eight at the most; in a list, only those near the item.
+    /// It is empty if the value is not printed.
     pub fn places(&self) -> &[Place] {
         &self.places
     }
@@ -46,7 +47,12 @@ pub struct Place {
 
 impl Place {
     pub(super) fn new(source: &Source, range: Range<usize>, ambiguous: bool) -> Place {
-        let first = source.pages().partition_point(|page| page.range.end <= range.start);
+        // Pages are mostly of one length, so the share of the text is a good guess.
+        let guess = range.start / (source.text().len() / source.pages().len().max(1) + 1);
+        let first = match source.pages().get(guess) {
+            Some(page) if page.range.contains(&range.start) => guess,
+            _ => source.pages().partition_point(|page| page.range.end <= range.start),
+        };
         let pages = source.pages().iter().skip(first).take_while(|page| page.range.start < range.end);
         let mut regions: Vec<Region> = Vec::new();
         for region in pages.flat_map(|page| page.boxes(source.text(), range.clone())) {

@@ -22,12 +22,15 @@ const LISTED: usize = 8;
 /// How many places of its rarest value an item tries.
 const TRIED: usize = 24;
 
+/// More tokens than an item of a list is printed with.
+const ITEM_TOKENS: u32 = 200;
+
 type Ranked = SmallVec<[Hit; LISTED]>;
 
 pub(super) fn locate(source: &Source, index: &Index, leaves: &[Leaf]) -> Vec<Location> {
     let rows = Rows::new(source, &index.tokens);
     let values: Vec<_> = leaves.iter().map(|leaf| Value { leaf, hits: index.find(&leaf.value) }).collect();
-    let mut ranking = Ranking { index, claimed: vec![false; rows.tokens()], rows, labels: HashMap::new() };
+    let mut ranking = Ranking { index, claimed: vec![false; index.tokens.len()], rows, labels: HashMap::new() };
     let mut locations: Vec<Location> = values
         .iter()
         .map(|value| Location { path: value.leaf.path.clone(), count: value.hits.len(), places: Vec::new() })
@@ -94,16 +97,16 @@ fn groups<'a>(values: &'a [Value<'a>]) -> (Vec<Group<'a>>, Vec<Group<'a>>) {
             None => groups.push(Group { path, members: vec![(position, value)] }),
         }
     }
-    items.sort_by_key(|item| item.path.bytes().filter(|byte| *byte == b'/').count());
+    items.sort_by_cached_key(|item| item.path.bytes().filter(|byte| *byte == b'/').count());
     (items, objects)
 }
 
 fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+    path.get(..path.bytes().rposition(|byte| byte == b'/').unwrap_or(0)).unwrap_or_default()
 }
 
 fn last_key(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(_, key)| key)
+    path.get(parent(path).len() + 1..).unwrap_or_default()
 }
 
 /// The path of the innermost item that is at `path` or holds it.
@@ -112,11 +115,28 @@ fn item_of(path: &str) -> Option<&str> {
     ancestors.take_while(|path| !path.is_empty()).find(|path| last_key(path).parse::<usize>().is_ok())
 }
 
-/// Up to `count` places around the token `at`, half of them before it.
-fn around(hits: &[Hit], at: u32, count: usize) -> &[Hit] {
-    let start =
-        hits.partition_point(|hit| hit.first < at).saturating_sub(count / 2).min(hits.len().saturating_sub(count));
-    hits.get(start..hits.len().min(start + count)).unwrap_or_default()
+/// How many places begin before the token `at`. They are mostly spread evenly, so the search widens from a guess.
+fn count_before(hits: &[Hit], at: u32) -> usize {
+    let Some(last) = hits.last() else { return 0 };
+    let guess = ((u64::from(at) * hits.len() as u64 / (u64::from(last.first) + 1)) as usize).min(hits.len());
+    let (mut low, mut high, mut step) = (guess, guess, 1);
+    while low.checked_sub(1).and_then(|before| hits.get(before)).is_some_and(|hit| hit.first >= at) {
+        (high, low, step) = (low, low.saturating_sub(step), 2 * step);
+    }
+    while hits.get(high).is_some_and(|hit| hit.first < at) {
+        (low, high, step) = (high, hits.len().min(high + step), 2 * step);
+    }
+    low + hits.get(low..high).unwrap_or_default().partition_point(|hit| hit.first < at)
+}
+
+/// The places around the token `at`: up to `each_side` of them on either side, and none far beyond the nearest.
+fn around(hits: &[Hit], at: u32, each_side: usize) -> &[Hit] {
+    let middle = count_before(hits, at);
+    let window = hits.get(middle.saturating_sub(each_side)..hits.len().min(middle + each_side)).unwrap_or_default();
+    let reach = window.iter().map(|hit| hit.first.abs_diff(at)).min().unwrap_or(0) + ITEM_TOKENS;
+    let start = window.iter().take_while(|hit| hit.first.abs_diff(at) > reach).count();
+    let length = window.iter().skip(start).take_while(|hit| hit.first.abs_diff(at) <= reach).count();
+    window.get(start..start + length).unwrap_or_default()
 }
 
 struct Ranking<'a> {
@@ -138,14 +158,14 @@ impl<'a> Ranking<'a> {
         // An item may print each value on a row of its own.
         let height = members.len() as u32 + 1;
         let support = |anchor: Hit, value: &Value<'_>| {
-            let near = around(&value.hits, anchor.first, 4).iter().filter(|hit| !self.is_claimed(**hit));
+            let near = around(&value.hits, anchor.first, 2).iter().filter(|hit| !self.is_claimed(**hit));
             match near.map(|hit| self.rows.between(hit.first, anchor.first)).min() {
                 Some(0) => 2,
                 Some(rows) if rows <= height => 1,
                 _ => 0,
             }
         };
-        let (earlier, later) = rarest.hits.split_at(rarest.hits.partition_point(|hit| hit.first < cursor));
+        let (earlier, later) = rarest.hits.split_at(count_before(&rarest.hits, cursor));
         let mut best = None;
         for hit in later.iter().take(TRIED).chain(earlier.iter().take(TRIED)) {
             if rarest.hits.len() == 1 {
@@ -164,7 +184,7 @@ impl<'a> Ranking<'a> {
 
     /// `order` says whether the value is declared before the anchor's, or after it: most are printed in that order.
     fn in_item(&mut self, value: &Value<'a>, anchor: Hit, order: std::cmp::Ordering) -> Ranked {
-        let near = around(&value.hits, anchor.first, LISTED);
+        let near = around(&value.hits, anchor.first, LISTED / 2);
         let rivals = near.iter().filter(|hit| self.rows.between(hit.first, anchor.first) == 0).count() > 1;
         self.rank(value, near, rivals, |ranking, hit| {
             let rows = ranking.rows.between(hit.first, anchor.first).min(1000) as i32;

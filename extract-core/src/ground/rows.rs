@@ -3,29 +3,34 @@
 use super::tokens::{Gap, Tokens};
 use super::{Region, Source};
 
-pub(super) struct Rows(Vec<u32>);
+pub(super) struct Rows {
+    rows: Vec<u32>,
+    /// The first token of each row.
+    starts: Vec<u32>,
+}
 
 impl Rows {
     /// A row is a line of the text, or several whose boxes stand side by side: a layout gives each cell a line.
     pub(super) fn new(source: &Source, tokens: &Tokens) -> Rows {
         let mut words = source.pages().iter().flat_map(|page| &page.words).peekable();
-        let (mut row, mut row_box) = (0, None::<Region>);
+        let (mut starts, mut row_box) = (vec![0], None::<Region>);
         let rows = tokens.iter().map(|token| {
             if token.gap() == Gap::Line {
                 let start = token.range().start;
                 while words.next_if(|word| word.range.end <= start).is_some() {}
                 let region = words.peek().filter(|word| word.range.start <= start).map(|word| word.region);
                 if !row_box.zip(region).is_some_and(|(row_box, region)| row_box.shares_line(&region)) {
-                    (row, row_box) = (row + 1, region);
+                    starts.push(token.index);
+                    row_box = region;
                 }
             }
-            row
+            starts.len() as u32 - 1
         });
-        Rows(rows.collect())
+        Rows { rows: rows.collect(), starts }
     }
 
     pub(super) fn of(&self, token: u32) -> u32 {
-        self.0.get(token as usize).copied().unwrap_or(0)
+        self.rows.get(token as usize).copied().unwrap_or(0)
     }
 
     pub(super) fn between(&self, one: u32, other: u32) -> u32 {
@@ -34,11 +39,6 @@ impl Rows {
 
     /// The first token of the row that `token` stands in.
     pub(super) fn start(&self, token: u32) -> u32 {
-        let row = self.of(token);
-        self.0.partition_point(|each| *each < row) as u32
-    }
-
-    pub(super) fn tokens(&self) -> usize {
-        self.0.len()
+        self.starts.get(self.of(token) as usize).copied().unwrap_or(0)
     }
 }

@@ -1,6 +1,7 @@
 //! Finds a string in a source: whole tokens, however they are spaced or broken across lines.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::amounts::SEPARATORS;
@@ -8,26 +9,38 @@ use super::printings::Hit;
 use super::tokens::{Gap, Kind, Token, Tokens};
 use super::units::is_currency;
 
-/// So few places are compared one by one.
+/// So few places are compared again, and not remembered.
 const FEW: usize = 4;
 
 /// Strings that agree for this many bytes are told apart by comparing them.
 const MAX_DEPTH: usize = 256;
 
-/// A suffix array over the starts of tokens, sorted only as deep as searches have needed. A search therefore takes no
+/// A trie of what follows the start of each token, grown only where searches have gone. A search therefore takes no
 /// pass over the text, and strings that begin alike share their work.
 pub(super) struct TextSearch {
     /// The folded text, without the marks that a line break may add or remove.
     squeezed: Vec<u8>,
-    /// Each token's offset in `squeezed`, and its index.
+    /// Each token's offset in `squeezed`, and its index. Those of a node stand together.
     starts: Vec<(u32, u32)>,
-    /// The runs of `starts` that are sorted by a byte: where each begins, and that byte's depth.
-    sorted: HashSet<(usize, usize)>,
+    /// The root comes first.
+    nodes: Vec<Node>,
     known: HashMap<String, Arc<[Hit]>>,
+}
+
+struct Node {
+    /// The byte that leads to it from its parent.
+    byte: u8,
+    starts: Range<u32>,
+    /// Empty until a search passes through it.
+    children: Range<u32>,
 }
 
 fn squeeze(text: &str) -> impl Iterator<Item = u8> {
     text.bytes().filter(|byte| !matches!(byte, b',' | b'-'))
+}
+
+fn widen(range: &Range<u32>) -> Range<usize> {
+    range.start as usize..range.end as usize
 }
 
 impl TextSearch {
@@ -38,8 +51,9 @@ impl TextSearch {
             squeezed.extend(squeeze(token.text()));
             (start, token.index)
         });
-        let starts = starts.collect();
-        TextSearch { squeezed, starts, sorted: HashSet::new(), known: HashMap::new() }
+        let starts: Vec<_> = starts.collect();
+        let root = Node { byte: 0, starts: 0..starts.len() as u32, children: 0..0 };
+        TextSearch { squeezed, starts, nodes: vec![root], known: HashMap::new() }
     }
 
     /// The places that print `value`, in order.
@@ -48,28 +62,47 @@ impl TextSearch {
             return Arc::clone(hits);
         }
         let wanted = Tokens::new(value);
-        let candidates = self.candidates(wanted.folded()).iter();
-        let mut hits: Vec<Hit> = candidates.filter_map(|(_, index)| compare(&wanted, tokens.get(*index)?)).collect();
+        let candidates = self.candidates(wanted.folded()).unwrap_or_default();
+        let mut hits: Vec<Hit> =
+            candidates.iter().filter_map(|(_, index)| compare(&wanted, tokens.get(*index)?)).collect();
         hits.sort_unstable();
         hits.dedup_by(|later, earlier| later.first <= earlier.last);
-        Arc::clone(self.known.entry(value.to_owned()).or_insert(hits.into()))
+        let hits: Arc<[Hit]> = hits.into();
+        if candidates.len() > FEW {
+            self.known.insert(value.to_owned(), Arc::clone(&hits));
+        }
+        hits
     }
 
-    fn candidates(&mut self, folded: &str) -> &[(u32, u32)] {
-        let (mut run, mut offset) = (self.starts.as_mut_slice(), 0);
-        for (depth, wanted) in squeeze(folded).take(MAX_DEPTH).enumerate() {
-            if run.len() <= FEW {
+    fn candidates(&mut self, folded: &str) -> Option<&[(u32, u32)]> {
+        let mut at = 0;
+        for (depth, byte) in squeeze(folded).take(MAX_DEPTH).enumerate() {
+            let node = self.nodes.get(at)?;
+            if node.starts.len() == 1 {
                 break;
             }
-            let byte = |(start, _): &(u32, u32)| self.squeezed.get(*start as usize + depth).copied().unwrap_or(0);
-            if self.sorted.insert((offset, depth)) {
-                sort_by_byte(run, byte);
-            }
-            let (from, to) =
-                (run.partition_point(|at| byte(at) < wanted), run.partition_point(|at| byte(at) <= wanted));
-            (run, offset) = (run.get_mut(from..to).unwrap_or_default(), offset + from);
+            let children =
+                widen(&if node.children.is_empty() { self.split(at, depth)? } else { node.children.clone() });
+            at = children.start + self.nodes.get(children)?.iter().position(|child| child.byte == byte)?;
         }
-        run
+        self.starts.get(widen(&self.nodes.get(at)?.starts))
+    }
+
+    /// Gives a node a child for each byte that its starts have at `depth`.
+    fn split(&mut self, at: usize, depth: usize) -> Option<Range<u32>> {
+        let (range, first_child) = (self.nodes.get(at)?.starts.clone(), self.nodes.len() as u32);
+        let run = self.starts.get_mut(widen(&range))?;
+        let byte = |(start, _): &(u32, u32)| self.squeezed.get(*start as usize + depth).copied().unwrap_or(0);
+        sort_by_byte(run, byte);
+        let mut start = range.start;
+        for alike in run.chunk_by(|one, other| byte(one) == byte(other)) {
+            let starts = start..start + alike.len() as u32;
+            start = starts.end;
+            self.nodes.push(Node { byte: byte(alike.first()?), starts, children: 0..0 });
+        }
+        let children = first_child..self.nodes.len() as u32;
+        self.nodes.get_mut(at)?.children = children.clone();
+        Some(children)
     }
 }
 

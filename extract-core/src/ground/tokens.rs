@@ -52,31 +52,37 @@ impl Tokens {
         let text = if text.len() > MAX_BYTES { "" } else { text };
         let mut tokens =
             Tokens { folded: String::with_capacity(text.len()), entries: Vec::with_capacity(text.len() / 3) };
-        let (mut gap, mut chars) = (Gap::Line, text.char_indices().peekable());
-        while let Some((start, c)) = chars.next() {
-            if c.is_whitespace() {
-                gap = widened(gap, c);
+        let (mut gap, mut rest) = (Gap::Line, text);
+        while let Some(c) = rest.chars().next() {
+            let start = text.len() - rest.len();
+            let ascii = plain_run(rest);
+            let length = if ascii > 0 {
+                ascii
+            } else if c.is_whitespace() || is_invisible(c) {
+                gap = if c.is_whitespace() { widened(gap, c) } else { gap };
+                rest = rest.get(c.len_utf8()..).unwrap_or_default();
                 continue;
-            }
-            if is_invisible(c) {
-                continue;
-            }
-            let mut end = start + c.len_utf8();
-            while let Some((at, mark)) = chars.next_if(|(_, next)| !next.is_ascii() && is_combining_mark(*next)) {
-                end = at + mark.len_utf8();
-            }
-            let original = start as u32..end as u32;
-            if end - start == 1 {
-                tokens.push(c.to_ascii_lowercase(), kind(c), original, &mut gap);
             } else {
-                tokens.push_cluster(c, text.get(start..end).unwrap_or_default(), original, &mut gap);
+                rest.char_indices().skip(1).find(|(_, next)| !is_combining_mark(*next)).map_or(rest.len(), |(at, _)| at)
+            };
+            let (part, after) = rest.split_at_checked(length).unwrap_or((rest, ""));
+            let original = start as u32..(start + length) as u32;
+            if ascii > 0 {
+                tokens.push(part, kind(c), original, &mut gap);
+            } else {
+                tokens.push_cluster(c, part, original, &mut gap);
             }
+            rest = after;
         }
         tokens
     }
 
     /// Decomposed text is equal exactly where composed text is, and each character of it has one origin.
     fn push_cluster(&mut self, base: char, cluster: &str, original: Range<u32>, gap: &mut Gap) {
+        // Nothing to fold in these, and they are most of the signs and of Chinese text.
+        if matches!(base, '£' | '¥' | '€' | '\u{4e00}'..='\u{9fff}') && cluster.len() == base.len_utf8() {
+            return self.push(cluster, kind(base), original, gap);
+        }
         // `100²` and `1½` must not become 1002 and 11/2.
         let raised = matches!(base, '²' | '³' | '¹' | '¼'..='¾' | '\u{2070}'..='\u{2189}' | '\u{2460}'..='\u{24ff}');
         let folded = cluster.chars().map(plain).nfkd().flat_map(char::to_uppercase).flat_map(char::to_lowercase);
@@ -89,16 +95,21 @@ impl Tokens {
                     }
                     (last.original.end, last.folded.end) = (original.end, self.folded.len() as u32);
                 }
-                None if raised && c.is_ascii_digit() => self.push(c, Kind::Word, original.clone(), gap),
-                None => self.push(c, kind(c), original.clone(), gap),
+                None => {
+                    let kind = if raised && c.is_ascii_digit() { Kind::Word } else { kind(c) };
+                    self.push(c.encode_utf8(&mut [0; 4]), kind, original.clone(), gap);
+                }
             }
         }
     }
 
     #[inline]
-    fn push(&mut self, c: char, kind: Kind, original: Range<u32>, gap: &mut Gap) {
+    fn push(&mut self, part: &str, kind: Kind, original: Range<u32>, gap: &mut Gap) {
         let start = self.folded.len() as u32;
-        self.folded.push(c);
+        self.folded.push_str(part);
+        if let Some(added) = self.folded.get_mut(start as usize..) {
+            added.make_ascii_lowercase();
+        }
         let (end, gap) = (self.folded.len() as u32, std::mem::replace(gap, Gap::None));
         match self.entries.last_mut() {
             Some(last) if gap == Gap::None && last.kind == kind && matches!(kind, Kind::Word | Kind::Digits) => {
@@ -110,6 +121,10 @@ impl Tokens {
 
     pub(super) fn get(&self, index: u32) -> Option<Token<'_>> {
         self.entries.get(index as usize).map(|entry| Token { tokens: self, entry, index })
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.entries.len()
     }
 
     pub(super) fn iter(&self) -> impl Iterator<Item = Token<'_>> {
@@ -201,6 +216,21 @@ impl<'a> Token<'a> {
     pub(super) fn digits_before(self, marks: &[&str]) -> Option<Token<'a>> {
         self.before(Gap::None).filter(|mark| mark.is(marks))?.before(Gap::None).filter(|next| next.is_digits())
     }
+}
+
+/// How many bytes of ASCII begin `text` as one token: letters, digits, or one mark. Most text needs no more folding.
+#[inline]
+fn plain_run(text: &str) -> usize {
+    let run = |alike: fn(&u8) -> bool| text.bytes().take_while(alike).count();
+    let length = match text.as_bytes().first() {
+        Some(b'0'..=b'9') => run(u8::is_ascii_digit),
+        Some(b'a'..=b'z' | b'A'..=b'Z') => run(u8::is_ascii_alphabetic),
+        first => usize::from(first.is_some_and(u8::is_ascii_graphic)),
+    };
+    // A combining mark belongs with the last of them.
+    let marked = length > 0
+        && text.get(length..).is_some_and(|rest| rest.starts_with(|c: char| !c.is_ascii() && is_combining_mark(c)));
+    length - usize::from(marked)
 }
 
 fn widened(gap: Gap, space: char) -> Gap {

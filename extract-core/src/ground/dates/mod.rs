@@ -17,7 +17,7 @@ type Span<'a> = (Token<'a>, Token<'a>);
 /// Adds every date, month and time to `printings`. For each token, it says whether it is a part of one that is no
 /// number of its own, as the `03` of `14/03/2025` is not.
 pub(super) fn scan(tokens: &Tokens, stated: Option<DateOrder>, printings: &mut Printings) -> Vec<bool> {
-    let mut found = Found { printings, taken: vec![false; tokens.iter().count()] };
+    let mut found = Found { printings, taken: vec![false; tokens.len()] };
     let mut numeric = Vec::new();
     for token in tokens.iter() {
         match token.kind() {
