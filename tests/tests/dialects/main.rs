@@ -13,6 +13,7 @@ mod guide;
 mod json_schema;
 mod limits;
 mod narrowing;
+mod ollama;
 #[cfg(feature = "oracles")]
 mod oracles;
 mod provider_rules;
