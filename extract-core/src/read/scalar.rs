@@ -109,6 +109,9 @@ impl<'j> Reader<'j> {
             {
                 self.fault("scale", format_args!("expected at most {scale} decimal{}", plural(*scale as usize)))
             }
+            Check::MultipleOf(step) if number.inexact => {
+                self.fault("precision", format_args!("expected a multiple of {step} with at most 38 digits"))
+            }
             Check::MultipleOf(step) if !number.is_multiple_of(*step) => {
                 self.fault("multiple_of", format_args!("expected a multiple of {step}"))
             }

@@ -74,7 +74,7 @@ fn around(edge: &str) -> Vec<String> {
     let steps = [0, 1, 2, 9, 20].map(|scale| Decimal::new(1, scale));
     let near = steps.iter().flat_map(|step| [value.checked_add(*step), value.checked_sub(*step)]);
     let multiples = [1, -1, 2, 3, 7].map(|factor| value.checked_mul(factor.into()));
-    near.chain(multiples).flatten().map(|number| number.to_string()).collect()
+    near.chain(multiples).flatten().map(|number| number.normalize().to_string()).collect()
 }
 
 fn strings(keyword: &str, value: &Json, rng: &mut Rng) -> Vec<String> {

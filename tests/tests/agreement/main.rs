@@ -2,6 +2,7 @@
 
 #[cfg(feature = "oracles")]
 mod candidates;
+mod edges;
 #[cfg(feature = "oracles")]
 mod generate;
 #[cfg(all(feature = "oracles", feature = "integrations"))]

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use extract_core::__private::Json;
 use jsonschema::{Keyword, ValidationError, Validator};
 use serde_json::Value;
 
@@ -26,6 +27,14 @@ pub fn validator(schema: &str) -> Validator {
             .with_keyword(name, move |_, limit, _| Ok(Box::new(DateLimit(limit.as_str().unwrap().into(), outside))));
     }
     options.build(&serde_json::from_str(schema).unwrap()).unwrap_or_else(|error| panic!("{error}: {schema}"))
+}
+
+/// Whether the document has a host or a mail address of a kind that `jsonschema` misjudges; `edges` has the right answers.
+pub fn departs_from_rfc(document: &Json) -> bool {
+    let text = |key| document.get(key).and_then(Json::as_str).unwrap_or_default();
+    let (_, domain) = text("email").rsplit_once('@').unwrap_or_default();
+    let is_reserved = |host: &str| host.split('.').any(|label| label.get(2..4) == Some("--"));
+    is_reserved(text("host")) || is_reserved(domain)
 }
 
 pub fn takes(validator: &Validator, document: &str) -> bool {

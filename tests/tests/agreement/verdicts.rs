@@ -48,9 +48,7 @@ fn has_duplicate_key(value: &Json) -> bool {
 /// The documented reason, confirmed from the document itself, for which the reader is stricter than the schema.
 fn exception(document: &Json, finding: &Finding) -> Option<&'static str> {
     match (finding.code(), document.pointer(finding.path())?) {
-        ("precision" | "variant", Json::Number(digits)) if !is_decimal(digits) => {
-            Some("a number that the type cannot hold")
-        }
+        ("precision" | "variant", value) if has_long_number(value) => Some("a number that the type cannot hold"),
         ("range", Json::Number(digits)) if finding.path() == "/e" && digits.parse::<i128>().is_err() => {
             Some("a number that the type cannot hold")
         }
@@ -86,11 +84,13 @@ fn held(path: &str, item: &Json) -> Option<String> {
     })
 }
 
-fn is_decimal(digits: &str) -> bool {
-    if digits.contains('e') {
-        Decimal::from_scientific(digits).is_ok()
-    } else {
-        Decimal::from_str_exact(digits).is_ok()
+/// Whether it holds a number that is no `Decimal`.
+fn has_long_number(value: &Json) -> bool {
+    match value {
+        Json::Number(digits) if digits.contains('e') => Decimal::from_scientific(digits).is_err(),
+        Json::Number(digits) => Decimal::from_str_exact(digits).is_err(),
+        Json::Object(members) => members.iter().any(|(_, value)| has_long_number(value)),
+        _ => false,
     }
 }
 
@@ -134,6 +134,33 @@ fn the_reader_and_jsonschema_agree_and_what_is_read_is_written_back() {
     assert!(faults.is_empty(), "{faults}");
 }
 
+#[test]
+fn a_slip_in_the_text_is_a_gate_1_finding_exactly_when_serde_json_refuses_it() {
+    let mut rng = Rng::with_seed(setting("AGREEMENT_SEED", 1));
+    let (mut broken, mut whole) = (0, 0);
+    for subject in crate::types::subjects() {
+        let generator = Generator::new(&Json::parse(&subject.schema).unwrap(), &mut rng);
+        for _ in 0..300 {
+            let mut text = String::new();
+            spell(&generator.document(0.3, &mut rng), &mut rng, &mut text);
+            let at = text.floor_char_boundary(rng.usize(..=text.len()));
+            let end = if rng.bool() { at } else { text.ceil_char_boundary(at + 1) };
+            text.replace_range(
+                at..end,
+                rng.choice(["", "", ",", ":", "\"", "\\", "{", "}", "[", "]", "0", "-", ".", "e", " ", "\0"]).unwrap(),
+            );
+            let is_json = match serde_json::from_str::<serde_json::Value>(&text) {
+                Err(error) if error.to_string().starts_with("number out of range") => continue,
+                parsed => parsed.is_ok(),
+            };
+            let gate = (subject.read)(&text).err().map(|rejection| rejection.report().findings()[0].gate());
+            assert_eq!(gate != Some(1), is_json, "{}: {text:?}", subject.name);
+            *(if is_json { &mut whole } else { &mut broken }) += 1;
+        }
+    }
+    assert!(broken > 2_000 && whole > 2_000, "{broken} and {whole}");
+}
+
 /// How the case ends if all is well, or else the kind of fault and its details.
 fn judge(
     subject: &Subject,
@@ -142,6 +169,9 @@ fn judge(
     text: &str,
     allowed: bool,
 ) -> Result<&'static str, (String, String)> {
+    if oracle::departs_from_rfc(document) {
+        return Ok("left out: the oracle departs from an RFC");
+    }
     match (subject.read)(text) {
         Ok(_) if has_duplicate_key(document) => Err(("a duplicate key is taken".into(), String::new())),
         Ok(_) if !allowed => {
