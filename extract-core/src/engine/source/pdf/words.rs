@@ -98,8 +98,8 @@ pub(super) fn in_reading_order(glyphs: Vec<Glyph>) -> Vec<Glyph> {
     let (mut ordered, mut row) = (Vec::with_capacity(words.len()), Vec::<Glyph>::new());
     for word in words {
         let in_row = |first: &Glyph| {
-            first.heading == word.heading && word.baseline - first.baseline <= ROW * first.size.min(word.size).max(0.0)
-                || first.heading == word.heading && is_raised(first, &word)
+            let level = word.baseline - first.baseline <= ROW * first.size.min(word.size);
+            first.heading == word.heading && (level || is_raised(first, &word))
         };
         if !row.first().is_none_or(in_row) {
             ordered.extend(across(std::mem::take(&mut row)));
