@@ -43,9 +43,9 @@ pub(super) fn plan(node: &Node, dialect: Dialect) -> Plan<'_> {
     plan
 }
 
-/// Whether the dialect can spell out these keys of an object.
+/// Whether the dialect can spell out these keys of an object. llama.cpp takes a key `$ref` for a reference.
 pub(super) fn takes_keys(keys: &[(&str, Node)], dialect: Dialect) -> bool {
-    dialect != Dialect::LlamaCpp || !keys.iter().any(|(key, _)| needs_escapes(key))
+    dialect != Dialect::LlamaCpp || !keys.iter().any(|(key, _)| needs_escapes(key) || *key == "$ref")
 }
 
 /// The member that makes the provider enforce exactly this keyword.

@@ -52,5 +52,8 @@ fn local_constraints_are_marked() {
 
 #[test]
 fn an_object_whose_keys_llama_cpp_cannot_spell_is_left_to_gate_2() {
-    assert_eq!(left::<Quoted>(LlamaCpp), ["/stock properties", "/stock/3\" minimum", "/stock/3\" maximum"]);
+    assert_eq!(
+        left::<Quoted>(LlamaCpp),
+        ["/stock properties", "/stock/3\" minimum", "/stock/3\" maximum", "/pointer properties"]
+    );
 }

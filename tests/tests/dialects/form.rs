@@ -209,7 +209,7 @@ fn namesakes_and_generic_instances_have_definitions_of_their_own() {
 
 #[test]
 fn fields_named_as_keywords_survive() {
-    let expected = ["$ref", "a/b", "description", "format", "properties", "required", "title", "type"];
+    let expected = ["$defs", "a/b", "description", "format", "properties", "required", "title", "type"];
     for dialect in DIALECTS {
         assert_eq!(keys(&at::<Names>(*dialect, "/properties")), expected);
     }

@@ -216,7 +216,7 @@ pub struct Names {
     format: Page<Party>,
     properties: Page<u16>,
     r#type: Page<u16>,
-    #[serde(rename = "$ref")]
+    #[serde(rename = "$defs")]
     reference: other::Party,
     #[serde(rename = "a/b")]
     slashed: other::Party,
@@ -232,9 +232,16 @@ pub struct Inches {
 }
 
 #[derive(Extract)]
-#[extract(document = "quoted", providers(llama_cpp))]
+pub struct Pointer {
+    #[serde(rename = "$ref")]
+    target: String,
+}
+
+#[derive(Extract)]
+#[extract(document = "quoted", providers(openai, llama_cpp))]
 pub struct Quoted {
     stock: Inches,
+    pointer: Pointer,
 }
 
 #[derive(Extract)]
@@ -362,7 +369,7 @@ pub const CASES: &[Case] = &[
     Case {
         root: Names::__ROOT,
         samples: &[r#"{"title":{"items":[{"name":"A","city":null}]},"format":{"items":[]},"properties":{"items":[1]},
-            "type":{"items":[65535]},"$ref":{"seats":1},"a/b":{"seats":2},"description":{"y":2026},
+            "type":{"items":[65535]},"$defs":{"seats":1},"a/b":{"seats":2},"description":{"y":2026},
             "required":{"name":"B","city":"Bern"}}"#],
     },
     Case {
@@ -370,7 +377,7 @@ pub const CASES: &[Case] = &[
         samples: &[r#"{"forest":[{"twigs":[{"twigs":null}]}],"brackets":[[],[[]]],
             "formula":{"op":"Sum","of":[{"op":"Number","of":1.5},{"op":"Sum","of":[]}]}}"#],
     },
-    Case { root: Quoted::__ROOT, samples: &[r#"{"stock":{"3\"":9}}"#] },
+    Case { root: Quoted::__ROOT, samples: &[r#"{"stock":{"3\"":9},"pointer":{"$ref":"a"}}"#] },
     Case {
         root: Outline::__ROOT,
         samples: &[r#"{"heading":"A","sections":[{"heading":"B","sections":[{"heading":"C","sections":[]}]}]}"#],
