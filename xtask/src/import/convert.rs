@@ -66,6 +66,11 @@ impl<'a> Converter<'a> {
             item.doc.splice(..0, doc);
             return Ok(id);
         }
+        if let Some(held) = value.item().and_then(|id| self.items.get_mut(id))
+            && words::are_same(&held.hint.words, name)
+        {
+            held.hint.words += " value";
+        }
         let key = match value.ty {
             Type::List(_) => "items",
             Type::Entries(_) => "entries",
@@ -215,7 +220,15 @@ impl<'a> Converter<'a> {
             Body::Enum(Tagging::External, self.unit_variants(case, lost))
         } else {
             let hint = Hint { words: place.hint.words.clone(), owner: Some(id) };
-            Body::Newtype(self.inline(case, &Place { schema: place.schema, hint })?)
+            let mut value = self.inline(case, &Place { schema: place.schema, hint })?;
+            // A tuple has become a struct, which needs no newtype around it.
+            if let (Type::Named(held), Some(Kind::Array)) = (&value.ty, case.kind)
+                && let Some(tuple) = self.items.get_mut(*held)
+            {
+                lost.extend(tuple.lost.drain(..).chain(value.lost.drain(..)));
+                return Ok(std::mem::take(&mut tuple.body));
+            }
+            Body::Newtype(value)
         })
     }
 

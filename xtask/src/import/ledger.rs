@@ -8,7 +8,7 @@ use extract_core::__private::Json;
 use super::keywords;
 use super::refs::{Address, Refs, address, printable};
 
-/// Merging `allOf` and `anyOf` can multiply a small schema. This bounds the work, far above what a flat 8 MiB needs.
+/// Merging `allOf` and `anyOf` can multiply a small schema. This bounds the work.
 const MAX_STEPS: usize = 2_000_000;
 
 pub(super) struct Ledger<'a> {
@@ -33,7 +33,10 @@ impl<'a> Ledger<'a> {
             bail!("{}: this is no schema: expected an object, such as {{\"type\": \"string\"}}", self.path(schema));
         }
         self.met.push(schema);
-        self.spend(schema, 1 + schema.as_object().map_or(0, <[_]>::len))
+        // A long text is copied or parsed at each meeting, and so counts as several keywords.
+        let weights =
+            schema.as_object().unwrap_or_default().iter().map(|(_, value)| value.as_str().map_or(0, str::len));
+        self.spend(schema, weights.map(|bytes| 1 + bytes / 32).sum::<usize>() + 1)
     }
 
     pub(super) fn spend(&mut self, at: &'a Json, steps: usize) -> Result<()> {
@@ -82,6 +85,11 @@ impl<'a> Ledger<'a> {
             None => printable(&keyword.to_string()),
         };
         self.marks.entry(address(keyword)).or_insert_with(quote).clone()
+    }
+
+    /// Whether nothing has been changed or lost so far.
+    pub(super) fn is_clean(&self) -> bool {
+        self.notices.is_empty()
     }
 
     pub(super) fn path(&self, json: &'a Json) -> String {

@@ -18,7 +18,9 @@ mod numbers;
 mod objects;
 mod print;
 mod refs;
+mod repeats;
 mod strings;
+mod tags;
 mod unions;
 mod words;
 
@@ -89,7 +91,13 @@ fn import(file: &SchemaFile, name: Option<String>, path: &Path) -> Result<(Strin
         kept.unwrap_or_else(|| words::snake(given).chars().take(MAX_NAME).collect())
     });
     let root = converter.root(schema, &document)?;
-    let Converter { mut ledger, items, sources, .. } = converter;
+    let Converter { mut ledger, mut items, sources, .. } = converter;
+    // An export has a type for each of its schemas and a name for each definition, and must come out the same again.
+    let is_export = ledger.is_clean()
+        && file.schema.get("title").and_then(Json::as_str).is_some_and(|title| document_name(title).is_ok());
+    if !is_export {
+        repeats::share(&mut items);
+    }
     let mut items = cycles::arrange(&items, &sources, root, &mut ledger)?;
     if let (Some(root), Some(description)) = (items.first_mut(), &file.description)
         && !root.doc.contains(description)
@@ -97,7 +105,7 @@ fn import(file: &SchemaFile, name: Option<String>, path: &Path) -> Result<(Strin
         root.doc.insert(0, description.clone());
     }
     let mut notices = [file.left_out.clone(), ledger.close()].concat();
-    let names = names::types(&items, &document, notices.is_empty());
+    let names = names::types(&items, &document, is_export);
     let breach = limits::breach(&items, &names, &document).map(|breach| printable(&breach));
     if let Some(breach) = &breach {
         let path = refs.path(schema);

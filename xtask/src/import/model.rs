@@ -6,7 +6,7 @@ use extract_core::__private::Json;
 pub(super) type TypeId = usize;
 
 /// What stands in a field, a variant or a list.
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Value {
     pub ty: Type,
     pub nullable: bool,
@@ -22,7 +22,7 @@ pub(super) struct Value {
     pub recursive: bool,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Type {
     /// A type of the language or the library, such as `u32` or `Date`.
     Builtin(&'static str),
@@ -49,27 +49,27 @@ pub(super) struct Hint {
     pub owner: Option<TypeId>,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Body {
     Struct(Vec<Field>),
     Newtype(Value),
     Enum(Tagging, Vec<Variant>),
 }
 
-#[derive(Clone, PartialEq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Tagging {
     External,
     Internal(String),
     Untagged,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Field {
     pub key: String,
     pub value: Value,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
     /// The wire name; in an untagged enum, the words for its Rust name.
     pub name: String,
@@ -78,7 +78,7 @@ pub(super) struct Variant {
     pub data: Data,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) enum Data {
     Unit,
     Newtype(Value),

@@ -11,6 +11,9 @@ use super::model::Value;
 /// How pydantic's pattern for a `Decimal` that is written as a string begins.
 const PYDANTIC_DECIMAL: &str = r"^(?!^[-+.]*$)[+-]?0*";
 
+/// Each further `multipleOf` of one number takes a newtype.
+const MAX_STEPS: usize = 8;
+
 const GREATEST_DECIMAL: u128 = (1 << 96) - 1;
 
 /// A Rust type for numbers, its `format`, and its least and greatest value.
@@ -102,10 +105,11 @@ impl<'a> Converter<'a> {
         let mut lost = Vec::new();
         let low = self.end(case, ["minimum", "exclusiveMinimum"], true, &mut lost);
         let high = self.end(case, ["maximum", "exclusiveMaximum"], false, &mut lost);
-        let mut steps = self.steps(case, &mut lost);
+
         let listed = case.values.iter().flatten().filter_map(|value| parse(value));
         let mut listed: Vec<Number> = listed.collect();
         let holder = if is_integer { self.integer_type(case, low, high, &listed) } else { DECIMAL };
+        let mut steps = self.steps(case, holder.3, &mut lost);
         let mut value = Value::builtin(holder.0);
         let holds = |number: Number| {
             (holder.2..=holder.3).contains(&number) && !number.inexact && (is_integer || number.to_decimal().is_some())
@@ -222,7 +226,7 @@ impl<'a> Converter<'a> {
     }
 
     /// The steps of `multipleOf`, without those that another implies.
-    fn steps(&mut self, case: &Case<'a>, lost: &mut Vec<String>) -> Vec<Number> {
+    fn steps(&mut self, case: &Case<'a>, greatest: Number, lost: &mut Vec<String>) -> Vec<Number> {
         let mut steps: Vec<Number> = Vec::new();
         for keyword in self.ledger.take_all(&case.parts, "multipleOf") {
             let step = parse(keyword).filter(|step| *step > Number::ZERO && step.to_decimal().is_some());
@@ -234,12 +238,14 @@ impl<'a> Converter<'a> {
                 step = whole_step(step);
                 if step == Number::integer(1) {
                     continue;
-                } else if step > I32.3 {
-                    lost.push(self.ledger.lose(keyword, "the step is too large"));
+                } else if step > greatest {
+                    lost.push(self.ledger.lose(keyword, "the type cannot hold this step"));
                     continue;
                 }
             }
-            if !steps.iter().any(|known| known.is_multiple_of(step)) {
+            if steps.len() == MAX_STEPS {
+                lost.push(self.ledger.lose(keyword, "the number has too many steps"));
+            } else if !steps.iter().any(|known| known.is_multiple_of(step)) {
                 steps.retain(|known| !step.is_multiple_of(*known));
                 steps.push(step);
             }

@@ -152,7 +152,13 @@ impl<'a> Converter<'a> {
                 self.ledger.change(closer, "the keys of the schemas that this one is merged with are allowed too");
             }
         }
-        for schema in others.iter().copied().chain(self.ledger.take_all(&case.parts, "patternProperties")) {
+        // zod writes a record over an enum as a map whose possible keys are all required.
+        let lists_all = |part: &&Json| {
+            let names = refs.member(part, "propertyNames").and_then(|names| names.get("enum"));
+            names.is_some() && names == refs.member(part, "required")
+        };
+        let dropped = if case.parts.iter().any(lists_all) { &[] } else { others.as_slice() };
+        for schema in dropped.iter().copied().chain(self.ledger.take_all(&case.parts, "patternProperties")) {
             lost.push(self.ledger.lose(schema, "only the named keys are kept; add a list of entries for the others"));
         }
         for names in self.ledger.take_all(&case.parts, "propertyNames") {

@@ -1,19 +1,15 @@
 //! A choice among cases: a plain enum, a tagged one, or an untagged one.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use anyhow::Result;
-use extract_core::__private::Json;
 
 use super::cases::{self, Case, Cases, Chain};
-use super::convert::{Converter, Key, Place};
+use super::convert::{Converter, Place};
 use super::keywords::Kind;
 use super::model::{Body, Data, Hint, Tagging, Type, TypeId, Value, Variant};
 use super::refs::address;
 use super::strings::lift_meanings;
-
-/// An object's keys that have one possible string, each with that string and its schemas.
-type Constants<'a> = Vec<(&'a str, &'a str, Vec<&'a Json>)>;
 
 impl<'a> Converter<'a> {
     pub(super) fn union(
@@ -23,7 +19,7 @@ impl<'a> Converter<'a> {
         place: &Place<'a>,
         lost: &mut Vec<String>,
     ) -> Result<Body> {
-        if let Some(body) = self.internally_tagged(&cases.list, id, place)? {
+        if let Some(body) = self.internally_tagged(&cases.list, id)? {
             return Ok(body);
         }
         if let Some(variants) = self.externally_tagged(&cases.list, id, lost)? {
@@ -78,12 +74,12 @@ impl<'a> Converter<'a> {
         Ok(Variant { data: Data::Newtype(value), ..variant })
     }
 
-    fn describe_branch(&mut self, case: &Case<'a>, name: &str) -> Vec<String> {
+    pub(super) fn describe_branch(&mut self, case: &Case<'a>, name: &str) -> Vec<String> {
         let links = case.branch.map(|branch| Chain::from(self.ledger.refs, branch).links);
         self.describe(&links.unwrap_or_default(), &[name])
     }
 
-    /// Strings, and closed objects of one key: `"cash"` or `{"card": {...}}`.
+    /// Strings, and objects of one key: `"cash"` or `{"card": {...}}`.
     fn externally_tagged(
         &mut self,
         cases: &[Case<'a>],
@@ -98,7 +94,7 @@ impl<'a> Converter<'a> {
             if self.is_literal(case) {
                 continue;
             }
-            let is_wrapper = self.is_struct(case) && case.shared.is_none() && self.is_closed(&case.parts);
+            let is_wrapper = self.is_struct(case) && case.shared.is_none();
             let properties = if is_wrapper { self.properties(case)? } else { Vec::new() };
             let required = case.parts.iter().filter_map(|part| self.ledger.refs.member(part, "required")?.as_array());
             match (properties.as_slice(), required.flatten().collect::<Vec<_>>().as_slice()) {
@@ -131,110 +127,6 @@ impl<'a> Converter<'a> {
         Ok(Some(variants))
     }
 
-    fn internally_tagged(&mut self, cases: &[Case<'a>], id: TypeId, place: &Place<'a>) -> Result<Option<Body>> {
-        if !cases.iter().all(|case| self.is_struct(case)) {
-            return Ok(None);
-        }
-        let constants = cases.iter().map(|case| self.constants(case)).collect::<Result<Vec<_>>>()?;
-        let Some((tag, names)) = self.tag(cases, &constants, place) else { return Ok(None) };
-        let refs = self.ledger.refs;
-        let mut variants = Vec::new();
-        for ((case, name), constants) in cases.iter().zip(names).zip(&constants) {
-            let mut variant = Variant::new(name, Vec::new(), Data::Unit);
-            let chain = case.branch.map(|branch| Chain::from(refs, branch));
-            let definition = chain.as_ref().and_then(|chain| Some((chain.definition?, refs.name(chain.definition?)?)));
-            if let (Some((definition, words)), Some(chain)) = (definition, &chain) {
-                let split = chain.links.iter().position(|link| std::ptr::eq(*link, definition)).unwrap_or(0);
-                let (outer, inner) = chain.links.split_at(split);
-                variant.doc = self.describe(outer, &[name]);
-                let parts = case.parts.iter().filter(|part| refs.member(part, "properties").is_some());
-                let key = Key::Variant(parts.map(|part| address(part)).collect(), tag);
-                let held = match self.known.get(&key) {
-                    Some(&(held, _)) => held,
-                    None => {
-                        let hint = Hint { words: words.to_owned(), owner: None };
-                        let held = self.reserve(&Place { schema: definition, hint });
-                        self.known.insert(key, (held, false));
-                        let (doc, mut lost) = (self.describe(inner, &[words]), Vec::new());
-                        let fields = self.fields(case, held, Some(tag), &mut lost)?;
-                        self.define(held, Body::Struct(fields), doc, lost);
-                        held
-                    }
-                };
-                variant.data = Data::Newtype(Value::of(Type::Named(held)));
-            } else {
-                variant.doc = self.describe_branch(case, name);
-                let fields = self.fields(case, id, Some(tag), &mut variant.lost)?;
-                variant.data = if fields.is_empty() { Data::Unit } else { Data::Struct(fields) };
-            }
-            for (_, _, schemas) in constants.iter().filter(|(key, ..)| *key == tag) {
-                variant.doc.append(&mut self.describe(schemas, &[tag]));
-            }
-            variants.push(variant);
-        }
-        Ok(Some(Body::Enum(Tagging::Internal(tag.to_owned()), variants)))
-    }
-
-    fn constants(&mut self, case: &Case<'a>) -> Result<Constants<'a>> {
-        let refs = self.ledger.refs;
-        let mut constants = Vec::new();
-        for (key, schemas) in self.properties(case)? {
-            let lists = |schema: &&'a Json| {
-                let core = Chain::from(refs, schema).core;
-                refs.member(core, "const").or(refs.member(core, "enum")).is_some()
-            };
-            if !schemas.iter().any(lists) {
-                continue;
-            }
-            let cases = cases::expand(&mut self.ledger, &schemas)?;
-            if let ([only], false) = (cases.list.as_slice(), cases.nullable)
-                && let Some([Json::String(name)]) = only.values.as_deref()
-            {
-                constants.push((key, name.as_str(), schemas));
-            }
-        }
-        Ok(constants)
-    }
-
-    /// The key that tells all the cases apart, and its value in each.
-    fn tag(
-        &mut self,
-        cases: &[Case<'a>],
-        constants: &[Constants<'a>],
-        place: &Place<'a>,
-    ) -> Option<(&'a str, Vec<&'a str>)> {
-        let refs = self.ledger.refs;
-        let by_key: Vec<HashMap<&str, &str>> =
-            constants.iter().map(|own| own.iter().map(|&(key, name, _)| (key, name)).collect()).collect();
-        let are_distinct = |names: &Vec<&str>| names.iter().collect::<HashSet<_>>().len() == names.len();
-        let holder = cases.first()?.parts.iter().find(|part| refs.member(part, "discriminator").is_some());
-        let discriminator = holder.and_then(|holder| refs.member(holder, "discriminator"));
-        let declared = discriminator.and_then(|json| json.get("propertyName").unwrap_or(json).as_str());
-        for key in declared.into_iter().chain(constants.first()?.iter().map(|&(key, ..)| key)) {
-            let names = by_key.iter().map(|own| own.get(key).copied()).collect::<Option<Vec<_>>>();
-            if let Some(names) = names.filter(are_distinct) {
-                holder.filter(|_| declared == Some(key)).and_then(|holder| self.ledger.take(holder, "discriminator"));
-                return Some((key, names));
-            }
-        }
-
-        // In OpenAPI the tag may be any string to the schema, and the discriminator gives its values.
-        let (tag, mapping) = (declared?, discriminator?.get("mapping").and_then(Json::as_object).unwrap_or_default());
-        let mapped: HashMap<&str, &str> =
-            mapping.iter().filter_map(|(name, to)| Some((to.as_str()?.rsplit('/').next()?, name.as_str()))).collect();
-        let name = |case: &Case<'a>| {
-            let definition = refs.name(Chain::from(refs, case.branch?).definition?)?;
-            Some(mapped.get(definition).copied().unwrap_or(definition))
-        };
-        let names = cases.iter().map(name).collect::<Option<Vec<_>>>().filter(are_distinct)?;
-        if mapped.len() < mapping.len() {
-            return None;
-        }
-        let at = self.ledger.take(holder?, "discriminator").unwrap_or(place.schema);
-        self.ledger.change(at, "the tag is required, and its values are those that the discriminator gives");
-        Some((tag, names))
-    }
-
     /// Whether some value could fit two of the cases. Structs are closed and need all their keys.
     fn may_overlap(&mut self, cases: &[Case<'a>]) -> Result<bool> {
         let (mut open, mut listed, mut values, mut key_sets) = (Vec::new(), Vec::new(), HashSet::new(), HashSet::new());
@@ -248,7 +140,7 @@ impl<'a> Converter<'a> {
             let is_new = if kind == Kind::Object {
                 let mut keys: Vec<&str> = self.properties(case)?.into_iter().map(|(key, _)| key).collect();
                 keys.sort_unstable();
-                let constants: Vec<_> = self.constants(case)?.into_iter().map(|(key, name, _)| (key, name)).collect();
+                let constants: Vec<_> = self.constants(case)?.into_iter().map(|(key, names, _)| (key, names)).collect();
                 key_sets.insert((keys, constants))
             } else if let Some(own) = &case.values {
                 listed.push(kind);
