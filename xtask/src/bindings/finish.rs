@@ -49,7 +49,7 @@ fn header(outline: &Outline, is_exact: bool) -> String {
         ("//   serde = { version = \"1\", features = [\"derive\"] }", true),
         ("//   serde_json = { version = \"1\", features = [\"arbitrary_precision\"] }", is_exact),
         ("//   rust_decimal = \"1\"", is_exact),
-        ("//   jiff = { version = \"1\", features = [\"serde\"] }", has_dates),
+        ("//   jiff = { version = \"1\", default-features = false, features = [\"std\", \"serde\"] }", has_dates),
         ("", true),
         ("use rust_decimal::Decimal;", is_exact),
         ("use serde::{Deserialize, Serialize};", true),

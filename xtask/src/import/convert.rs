@@ -279,7 +279,8 @@ impl<'a> Converter<'a> {
         let (refs, mut doc, mut seen) = (self.ledger.refs, Vec::new(), BTreeSet::new());
         for &schema in schemas {
             let title = refs.member(schema, "title").and_then(Json::as_str).unwrap_or_default();
-            let repeats = names.iter().copied().chain(refs.key(schema)).any(|name| words::are_same(name, title));
+            let repeats = title.is_empty()
+                || names.iter().copied().chain(refs.key(schema)).any(|name| words::are_same(name, title));
             let is_name = (refs.is_root(schema) || refs.is_definition(schema)) && self.short_title(schema).is_some();
             let title = if repeats || !is_name { self.ledger.take_text(schema, "title") } else { None };
             let texts = [title.filter(|_| !repeats), self.ledger.take_text(schema, "description")];

@@ -6,10 +6,12 @@ use anyhow::{Result, bail};
 use extract_core::__private::Json;
 
 use super::keywords;
-use super::refs::{Address, Refs, address, printable};
+use super::refs::{Address, Refs, address, printable, text_weight};
 
-/// Merging `allOf` and `anyOf` can multiply a small schema. This bounds the work.
-const MAX_STEPS: usize = 2_000_000;
+/// Merging `allOf` and `anyOf` can multiply a small schema. The work may be so many steps, and so many more for each
+/// value in the file.
+const BASE_STEPS: usize = 200_000;
+const STEPS_PER_VALUE: usize = 30;
 
 pub(super) struct Ledger<'a> {
     pub refs: &'a Refs<'a>,
@@ -18,13 +20,13 @@ pub(super) struct Ledger<'a> {
     said: HashSet<(Address, String)>,
     marks: HashMap<Address, String>,
     notices: Vec<String>,
-    steps: usize,
+    steps_left: usize,
 }
 
 impl<'a> Ledger<'a> {
     pub(super) fn new(refs: &'a Refs<'a>) -> Ledger<'a> {
         let (used, met, said, marks, notices) = Default::default();
-        Ledger { refs, used, met, said, marks, notices, steps: 0 }
+        Ledger { refs, used, met, said, marks, notices, steps_left: BASE_STEPS + STEPS_PER_VALUE * refs.size() }
     }
 
     /// Notes that the schema's keywords are to be accounted for.
@@ -33,20 +35,20 @@ impl<'a> Ledger<'a> {
             bail!("{}: this is no schema: expected an object, such as {{\"type\": \"string\"}}", self.path(schema));
         }
         self.met.push(schema);
-        // A long text is copied or parsed at each meeting, and so counts as several keywords.
+
         let weights =
-            schema.as_object().unwrap_or_default().iter().map(|(_, value)| value.as_str().map_or(0, str::len));
-        self.spend(schema, weights.map(|bytes| 1 + bytes / 32).sum::<usize>() + 1)
+            schema.as_object().unwrap_or_default().iter().map(|(_, value)| value.as_str().map_or(0, text_weight));
+        self.spend(schema, weights.map(|weight| 1 + weight).sum::<usize>() + 1)
     }
 
     pub(super) fn spend(&mut self, at: &'a Json, steps: usize) -> Result<()> {
-        self.steps += steps;
-        if self.steps > MAX_STEPS {
+        let Some(left) = self.steps_left.checked_sub(steps) else {
             bail!(
-                "{}: the schema is past the limit of {MAX_STEPS} keywords, once its combinations are multiplied out",
+                "{}: the schema is past the limit of {STEPS_PER_VALUE} times its size, once its combinations are multiplied out",
                 self.path(at)
             );
-        }
+        };
+        self.steps_left = left;
         Ok(())
     }
 

@@ -80,9 +80,10 @@ impl Shapes<'_> {
             Json::String(_) => Check::OneOfText(Vec::leak(set.iter().filter_map(Json::as_str).map(text).collect())),
             _ => Check::OneOfNumber(vec![Number::ZERO; set.len()].leak()),
         });
+        let name = text(key);
         shape::Field {
-            name: text(key),
-            ident: text(&super::words::snake(key)),
+            name,
+            ident: name,
             description: said(&value.doc),
             shape: self.shape(value, value.recursive),
             constraints: Vec::from_iter(check.map(|check| Constraint { check, depth: 0, local: false, day: 0 })).leak(),

@@ -194,12 +194,11 @@ impl Spelling {
     pub(super) fn best(names: &[(&str, &str)], is_variant: bool) -> Spelling {
         let misses = |spelling: Spelling| names.iter().filter(|(name, wire)| spelling.of(name) != *wire).count();
         let rules = std::iter::once(None).chain(RULES.map(Some));
-        let lines = |spelling: &Spelling| match misses(*spelling) {
-            0 => 0,
-            misses => misses + usize::from(spelling.rule.is_some()),
-        };
+        let lines = |spelling: &Spelling| misses(*spelling) + usize::from(spelling.rule.is_some());
         let plain = Spelling { rule: None, is_variant };
-        rules.map(|rule| Spelling { rule, is_variant }).min_by_key(lines).unwrap_or(plain)
+        let spellings = rules.map(|rule| Spelling { rule, is_variant });
+        let serves_all = |spelling: &Spelling| names.iter().all(|(name, wire)| spelling.of(name) == *wire);
+        spellings.clone().find(serves_all).or_else(|| spellings.min_by_key(lines)).unwrap_or(plain)
     }
 
     pub(super) fn of(self, name: &str) -> String {

@@ -11,6 +11,9 @@ const WIDTH: usize = 100;
 /// rustfmt gives each argument of an attribute a line once they are together longer than this.
 const ARGUMENTS_WIDTH: usize = 70;
 
+/// rustfmt keeps a variant on one line if its fields are no longer than this.
+const SHORT_VARIANT_WIDTH: usize = 35;
+
 /// Types that the prelude does not have.
 const BEYOND_PRELUDE: [&str; 4] = ["DateTime", "Time", "Timestamp", "YearMonth"];
 
@@ -23,7 +26,7 @@ pub(super) fn module(items: &[Item], names: &[String], document: &str, breach: O
     }
     let imports = match Vec::from_iter(printer.imports).as_slice() {
         [] => "use extract_core::prelude::*;\n".to_owned(),
-        [only] => format!("use extract_core::prelude::*;\nuse extract_core::{only};\n"),
+        [only] => format!("use extract_core::{only};\nuse extract_core::prelude::*;\n"),
         all => format!("use extract_core::prelude::*;\nuse extract_core::{{{}}};\n", all.join(", ")),
     };
     imports + &printer.source
@@ -112,6 +115,7 @@ impl Printer<'_> {
         let is_named = *tagging != Tagging::Untagged;
         let pairs = idents.iter().map(String::as_str).zip(wire).filter(|_| is_named);
         let spelling = Spelling::best(&Vec::from_iter(pairs), true);
+        let renaming = is_named.then_some(spelling);
         let mut arguments = match tagging {
             Tagging::External => Vec::new(),
             Tagging::Internal(tag) => vec![format!("tag = {}", literals::string(tag))],
@@ -121,22 +125,60 @@ impl Printer<'_> {
         self.attribute("serde", &arguments);
         self.line(&format!("pub enum {name} {{"));
         self.indent += 4;
-        for (variant, ident) in variants.iter().zip(&idents) {
-            let held = if let Data::Newtype(value) = &variant.data { marks(value, false) } else { Vec::new() };
-            self.preface(&variant.doc, &[variant.lost.clone(), held].concat());
-            if is_named && spelling.of(ident) != variant.name {
-                self.attribute("serde", &[format!("rename = {}", literals::string(&variant.name))]);
-            }
-            match &variant.data {
-                Data::Unit => self.line(&format!("{ident},")),
-                Data::Struct(fields) => self.fields(ident, fields, "", ","),
-                Data::Newtype(value) => {
-                    self.unnamed(ident, value, [own_checks(value), item_checks(value)].concat(), "", ",");
-                }
+        // rustfmt spreads every variant over lines as soon as it has variants of both layouts.
+        let start = self.source.len();
+        let listed = || variants.iter().zip(&idents);
+        let layouts: BTreeSet<bool> =
+            listed().map(|(variant, ident)| self.variant(variant, ident, renaming, true)).collect();
+        if layouts.len() > 1 {
+            self.source.truncate(start);
+            for (variant, ident) in listed() {
+                self.variant(variant, ident, renaming, false);
             }
         }
         self.indent -= 4;
         self.line("}");
+    }
+
+    /// Gives whether the variant took one line, marks aside.
+    fn variant(&mut self, variant: &Variant, ident: &str, renaming: Option<Spelling>, may_be_short: bool) -> bool {
+        let held = if let Data::Newtype(value) = &variant.data { marks(value, false) } else { Vec::new() };
+        self.preface(&[], &[variant.lost.clone(), held].concat());
+        let start = self.source.len();
+        self.preface(&variant.doc, &[]);
+        if renaming.is_some_and(|spelling| spelling.of(ident) != variant.name) {
+            self.attribute("serde", &[format!("rename = {}", literals::string(&variant.name))]);
+        }
+        match &variant.data {
+            Data::Unit => self.line(&format!("{ident},")),
+            Data::Struct(fields) => {
+                self.fields(ident, fields, "", ",");
+                if may_be_short {
+                    self.shorten(start, fields.len());
+                }
+            }
+            Data::Newtype(value) => {
+                self.unnamed(ident, value, [own_checks(value), item_checks(value)].concat(), "", ",");
+            }
+        }
+        self.source.get(start..).is_some_and(|written| written.lines().count() == 1)
+    }
+
+    /// Joins the lines of the variant that was written from `start` on, if its fields are few and bare.
+    fn shorten(&mut self, start: usize, count: usize) {
+        let written = self.source.split_off(start);
+        let lines: Vec<&str> = written.lines().collect();
+        if let Some((before, [head, fields @ .., _])) = lines.split_at_checked(lines.len().saturating_sub(count + 2))
+            && let joined = Vec::from_iter(fields.iter().map(|field| field.trim())).join(" ")
+            && head.ends_with('{')
+            && !head.trim_start().starts_with('/')
+            && (1..=SHORT_VARIANT_WIDTH + 1).contains(&joined.len())
+        {
+            self.source.extend(before.iter().flat_map(|line| [line, "\n"]));
+            self.source += &format!("{head} {} }},\n", joined.trim_end_matches(','));
+        } else {
+            self.source += &written;
+        }
     }
 
     /// The one field of a newtype or a variant.

@@ -98,8 +98,18 @@ impl<'a> Refs<'a> {
 
     /// As [`Json::get`], in constant time.
     pub(super) fn member(&self, object: &Json, key: &str) -> Option<&'a Json> {
+        // Most look-ups are for a keyword that a small schema lacks, and hashing is the slower way to learn that.
+        let keys = object.as_object()?;
+        if keys.len() <= 8 && !keys.iter().any(|(own, _)| own == key) {
+            return None;
+        }
         let members: &HashMap<(Address, &str), &'a Json> = &self.members;
         members.get(&(address(object), key)).copied()
+    }
+
+    /// How many values the schema's file has, long texts counting as several.
+    pub(super) fn size(&self) -> usize {
+        self.parents.len() + self.members.values().filter_map(|value| value.as_str()).map(text_weight).sum::<usize>()
     }
 
     pub(super) fn is_root(&self, json: &Json) -> bool {
@@ -186,6 +196,11 @@ impl<'a> Refs<'a> {
         }
         Ok(height)
     }
+}
+
+/// A long text is copied or parsed at each use, and so counts as several keywords.
+pub(super) fn text_weight(text: &str) -> usize {
+    text.len() / 32
 }
 
 /// What a walk over the schemas of a file finds.

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::model::{Item, Type, TypeId};
+use super::model::{Body, Item, Type, TypeId};
 use super::words;
 
 /// Points the uses of equal types at one of them. Their names must end alike, as `billingAddress` and
@@ -23,6 +23,21 @@ pub(super) fn share(items: &mut [Item]) {
         }
     }
     items.iter_mut().for_each(|item| redirect(item, &merged));
+    // A type that fields share by reference is named after the first of them.
+    for item in &*items {
+        let Body::Struct(fields) = &item.body else { continue };
+        for (key, id) in fields.iter().filter_map(|field| Some((words::snake(&field.key), field.value.item()?))) {
+            let name =
+                items.get(id).filter(|held| held.hint.owner.is_some()).map(|held| words::snake(&held.hint.words));
+            if let (Some(name), Some(noun)) = (name, key.rsplit('_').next())
+                && name != key
+                && name.ends_with(&format!("_{noun}"))
+                && !name.ends_with(&key)
+            {
+                renamed.push((id, noun.to_owned()));
+            }
+        }
+    }
     for (id, noun) in renamed {
         items.get_mut(id).into_iter().for_each(|item| item.hint.words.clone_from(&noun));
     }

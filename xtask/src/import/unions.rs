@@ -124,7 +124,7 @@ impl<'a> Converter<'a> {
             }
             variants.extend(own.into_iter().filter(|variant| names.insert(variant.name.clone())));
         }
-        Ok(Some(variants))
+        Ok(Some(variants).filter(|variants| !variants.is_empty()))
     }
 
     /// Whether some value could fit two of the cases. Structs are closed and need all their keys.

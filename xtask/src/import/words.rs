@@ -45,6 +45,10 @@ fn plain(text: &str) -> String {
     let has_words = ascii.contains(|letter: char| letter.is_ascii_alphanumeric());
     let mut plain = String::new();
     for (position, letter) in ascii.char_indices() {
+        if letter.is_ascii_alphanumeric() {
+            plain.push(letter);
+            continue;
+        }
         // The signs of `A-` and of `-1`.
         let before_digit = || ascii.get(1..).is_some_and(|rest| rest.starts_with(|next: char| next.is_ascii_digit()));
         let is_sign = letter == '-' && (position + 1 == ascii.len() || (position == 0 && before_digit()));
@@ -52,7 +56,7 @@ fn plain(text: &str) -> String {
         match SYMBOLS.iter().chain(separators).find(|(symbol, _)| *symbol == letter) {
             Some((_, word)) => plain.extend([" ", word, " "]),
             None if letter == '\'' => {}
-            None => plain.push(if letter.is_ascii_alphanumeric() { letter } else { ' ' }),
+            None => plain.push(' '),
         }
     }
     match plain.trim() {
