@@ -182,7 +182,7 @@ fn the_habits_of_generators_give_the_types_that_were_meant() {
         (
             "zod",
             "v3_unions",
-            r#"(tag = "type", rename_all = "lowercase")] pub enum Payment { Card { last4: String, }, Cash, }"#,
+            r#"(tag = "type", rename_all = "lowercase")] pub enum Payment { Card { last4: String }, Cash, }"#,
         ),
         ("schemars", "shipment", "pub enum Mode { Air, /// By ship. Sea, Road(Road), Rail(Rail), }"),
         ("awkward", "azure", "pub paid_on: Option<Date>, pub paid_at: Option<Time>, pub lines: Option<Vec<Line>>,"),

@@ -35,7 +35,7 @@ fn every_module_compiles_without_a_warning_and_gives_a_strict_schema_for_openai(
     #[cfg(feature = "data")]
     assert_eq!(modules("public").len(), 19);
     for Module { name, notices, .. } in &PROJECT.modules {
-        if name == "awkward_keyless" {
+        if name == "awkward_keyless" || name == "awkward_deepest" {
             assert!(notices.contains("providers()"));
         } else {
             let schema = Json::parse(PROJECT.export(name, "openai")).unwrap();
@@ -76,7 +76,7 @@ fn an_example_comes_back_from_its_schema_with_the_same_schema() {
 
 #[test]
 fn an_imported_module_s_own_schema_needs_no_change() {
-    for module in PROJECT.modules.iter().filter(|module| module.name != "awkward_keyless") {
+    for module in PROJECT.modules.iter().filter(|module| !module.notices.contains("providers()")) {
         assert_eq!(import(PROJECT.export(&module.name, "full"), &module.name).notices, "", "{}", module.name);
     }
 }

@@ -48,6 +48,8 @@ fn schemas() -> Vec<(&'static str, String, String)> {
     for origin in ["awkward", "pydantic", "schemars", "strict", "zod"] {
         schemas.extend(corpus(origin).into_iter().map(|(name, schema)| (origin, format!("{origin}_{name}"), schema)));
     }
+    let nest = |inner, _| format!(r#"{{"type": "object", "properties": {{"a": {inner}}}}}"#);
+    schemas.push(("awkward", "awkward_deepest".to_owned(), (0..40).fold(r#"{"type": "string"}"#.to_owned(), nest)));
     for name in documents().iter().map(|document| document.root.name) {
         schemas.push(("example", name.to_owned(), stdout(&examples(&["schema", name]))));
     }

@@ -9,6 +9,7 @@ use syn::parse::Parser;
 use syn::{Attribute, Item, parse_quote};
 
 use super::outline::Outline;
+use crate::import::is_unprintable;
 use crate::import::literals::doc_comment;
 use crate::import::names::{self, Scope};
 
@@ -186,7 +187,9 @@ impl Finisher {
 }
 
 fn described(description: Description) -> syn::Result<Vec<Attribute>> {
-    Attribute::parse_outer.parse_str(&doc_comment(&description.text(), DOC_WIDTH).join("\n"))
+    // prettyplease would write these into a comment, where rustc refuses some of them.
+    let text = description.text().replace(|letter| letter != '\n' && is_unprintable(letter), " ");
+    Attribute::parse_outer.parse_str(&doc_comment(&text, DOC_WIDTH).join("\n"))
 }
 
 fn renamed(ident: &str, wire: &str) -> Option<Attribute> {

@@ -14,7 +14,7 @@ use super::strings::lift_meanings;
 use super::words;
 
 /// How deep values may nest. The reader takes no deeper document.
-pub(super) const MAX_DEPTH: usize = 64;
+const MAX_DEPTH: usize = 64;
 
 /// A longer title is a description, and no name.
 const MAX_TITLE_WORDS: usize = 4;

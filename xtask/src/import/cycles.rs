@@ -8,12 +8,15 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Result, bail};
 use extract_core::__private::Json;
 
-use super::convert::MAX_DEPTH;
 use super::ledger::Ledger;
-use super::model::{Body, Data, Item, Tagging, Type, TypeId};
+use super::model::{Body, Data, Item, Tagging, Type, TypeId, Value};
 use super::names;
 
 const MAX_TYPES: usize = 10_000;
+
+/// rustc follows nested types only so far, by default 128 steps. A struct takes two, an enum three, and each `Option`
+/// or `Vec` one.
+const MAX_STEPS: usize = 120;
 
 /// The types that the root reaches, itself first. `sources` has the schema of each.
 pub(super) fn arrange<'a>(
@@ -23,7 +26,7 @@ pub(super) fn arrange<'a>(
     ledger: &mut Ledger<'a>,
 ) -> Result<Vec<Item>> {
     let mut walk = Walk { old: items, sources, ledger, new: Vec::new(), path: Vec::new(), done: HashMap::new() };
-    walk.visit(root)?;
+    walk.visit(root, 0)?;
     Ok(walk.new)
 }
 
@@ -46,7 +49,8 @@ struct Placed {
 }
 
 impl Walk<'_, '_> {
-    fn visit(&mut self, old: TypeId) -> Result<Placed> {
+    /// `depth`, like a height, is in the steps of [`MAX_STEPS`].
+    fn visit(&mut self, old: TypeId, depth: usize) -> Result<Placed> {
         let (Some(item), Some(&source)) = (self.old.get(old), self.sources.get(old)) else {
             bail!("a type is missing")
         };
@@ -54,8 +58,9 @@ impl Walk<'_, '_> {
         self.ledger.spend(source, copies.len())?;
         let fits = |placed: &&Placed| placed.needs.iter().all(|need| self.path.iter().any(|(_, new)| new == need));
         let placed = copies.iter().find(fits).cloned();
-        if self.path.len() + placed.as_ref().map_or(1, |placed| placed.height) > MAX_DEPTH {
-            bail!("{}: types nest deeper than the limit of {MAX_DEPTH}", self.ledger.path(source));
+        let own = if let Body::Enum(..) = item.body { 3 } else { 2 };
+        if depth + placed.as_ref().map_or(own, |placed| placed.height) > MAX_STEPS {
+            bail!("{}: types nest deeper than the limit of the compiler, 30 to 60 levels", self.ledger.path(source));
         } else if let Some(placed) = placed {
             return Ok(placed);
         } else if self.new.len() == MAX_TYPES {
@@ -65,7 +70,7 @@ impl Walk<'_, '_> {
         }
 
         let mut item = item.clone();
-        let mut placed = Placed { id: self.new.len(), needs: BTreeSet::new(), height: 1 };
+        let mut placed = Placed { id: self.new.len(), needs: BTreeSet::new(), height: own };
         let owner = |owner| self.path.iter().find(|(old, _)| *old == owner).or(self.path.last()).map(|(_, new)| *new);
         item.hint.owner = item.hint.owner.and_then(owner);
         self.new.push(Item::default());
@@ -73,14 +78,16 @@ impl Walk<'_, '_> {
         self.spell_out_ancestors(&mut item.body);
         for value in item.body.values_mut() {
             self.ledger.spend(source, 1)?;
+            let steps = own + wrappers(value);
+            placed.height = placed.height.max(steps);
             let Some(target) = value.item() else { continue };
             let new = if let Some(&(_, ancestor)) = self.path.iter().find(|(old, _)| *old == target) {
                 value.recursive = true;
                 placed.needs.insert(ancestor);
                 ancestor
             } else {
-                let inner = self.visit(target)?;
-                placed.height = placed.height.max(inner.height + 1);
+                let inner = self.visit(target, depth + steps)?;
+                placed.height = placed.height.max(inner.height + steps);
                 placed.needs.extend(inner.needs);
                 inner.id
             };
@@ -121,4 +128,14 @@ impl Walk<'_, '_> {
             }
         }
     }
+}
+
+/// How many `Option`s and `Vec`s stand around the value's type.
+fn wrappers(value: &Value) -> usize {
+    usize::from(value.nullable)
+        + match &value.ty {
+            Type::List(item) => 1 + wrappers(item),
+            Type::Entries(_) => 1,
+            Type::Builtin(_) | Type::Named(_) => 0,
+        }
 }

@@ -35,6 +35,7 @@ use cases::Chain;
 use convert::Converter;
 use file::SchemaFile;
 use ledger::Ledger;
+pub(crate) use refs::is_unprintable;
 use refs::{Refs, printable};
 
 /// Room for the deepest schema within the limits, in a build without optimization.
