@@ -139,3 +139,13 @@ fn a_copy_brings_trails_and_erasures_and_overwrites_no_history() {
     desk.xtask(1, "copy records.db new.db").says("1 in conflict");
     assert_eq!(trail(&desk, &format!("{} --store new.db", ids[2]))[1]["action"], "submit");
 }
+
+#[tokio::test]
+async fn the_commands_run_inside_a_projects_own_runtime() {
+    let desk = Desk::new(0, read_bill);
+    let store = desk.path("records.db");
+    drop(extract_core::engine::store::Sqlite::open(&store).unwrap());
+    let status =
+        extract_xtask::Xtask::new().run_from(["xtask", "records", "--json", "--store", store.to_str().unwrap()]);
+    assert_eq!(status, std::process::ExitCode::SUCCESS);
+}

@@ -94,12 +94,13 @@ async fn table(mut selection: Selection<'_>, out: &mut impl Write) -> anyhow::Re
     /// Rows that are measured together. Columns only ever widen.
     const BLOCK: usize = 1000;
     let mut rows = vec![["ID", "DOCUMENT", "STATUS", "FINDINGS", "NAME"].map(str::to_owned)];
-    let (mut widths, mut listed) = ([0; 5], 0);
+    let (mut widths, mut is_empty) = ([0; 5], true);
     loop {
         let record = selection.next().await?;
-        rows.extend(record.as_ref().map(row));
-        listed += u64::from(record.is_some());
-        if listed == 0 {
+        if let Some(record) = &record {
+            rows.push(row(record));
+            is_empty = false;
+        } else if is_empty {
             anstream::eprintln!("no records");
             return Ok(());
         }

@@ -34,6 +34,15 @@ pub(crate) enum Command {
 
 impl Command {
     pub(crate) fn run(self, project: &Project) -> anyhow::Result<Verdict> {
+        // A project may call `run_from` inside a runtime of its own, on whose threads ours could not start.
+        std::thread::scope(|scope| {
+            let thread =
+                std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || self.run_here(project))?;
+            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+        })
+    }
+
+    fn run_here(self, project: &Project) -> anyhow::Result<Verdict> {
         block_on(async {
             match self {
                 Command::Run(args) => args.run(project).await,
