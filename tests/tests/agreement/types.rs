@@ -56,7 +56,7 @@ documents! {
         #[extract(len = 1..=5)] short: String,
         #[extract(len = 2..)] long: Option<String>,
         #[extract(len = ..3)] few: Vec<bool>,
-        #[extract(len = 2..=2)] pair: Box<Vec<u8>>,
+        #[extract(len = 2..=2)] #[allow(clippy::box_collection)] pair: Box<Vec<u8>>,
     }
     "patterns" struct Patterns {
         #[extract(pattern = "^[A-Z]{3}$")] currency: String,
