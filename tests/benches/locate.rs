@@ -68,7 +68,8 @@ fn main() {
     let [time] = milliseconds([(long, 1)]);
     println!("1,000 values in 200 pages ({kilobytes} kB), with the index: {time:.1} ms (target: under 100)");
     for (alike, name) in [(false, "different"), (true, "identical")] {
-        let [few, many] = milliseconds([(1_000, 10), (10_000, 1)].map(|(rows, runs)| (statement(rows, 1, alike), runs)));
+        let [few, many] =
+            milliseconds([(1_000, 10), (10_000, 1)].map(|(rows, runs)| (statement(rows, 1, alike), runs)));
         println!(
             "{name} rows: 1,000 in {few:.1} ms, 10,000 in {many:.1} ms: {:.1} times (target: 12 at most)",
             many / few

@@ -52,7 +52,7 @@ fn a_random_amount_is_found_and_no_neighbour_of_it() {
         let mut digits = String::new();
         for (at, digit) in whole.char_indices() {
             let left = whole.len() - at;
-            let parts = at > 0 && if indian { left >= 3 && left % 2 == 1 } else { left % 3 == 0 };
+            let parts = at > 0 && if indian { left >= 3 && left % 2 == 1 } else { left.is_multiple_of(3) };
             digits += &format!("{}{digit}", if parts { separator } else { "" });
         }
         let fraction = |point: &str| if decimals.is_empty() { String::new() } else { format!("{point}{decimals}") };

@@ -95,9 +95,12 @@ impl Tally {
         for (scored, fate) in scores.into_iter().filter_map(|scored| Some((scored, fields.fate(scored)?))) {
             tally.documents += 1;
             tally.accepted += usize::from(scored.accepted);
-            tally.accepted_wrong += usize::from(fate == Fate::AcceptedWrong);
-            tally.stopped_wrong += usize::from(fate == Fate::StoppedWrong);
-            tally.stopped_right += usize::from(fate == Fate::StoppedRight);
+            match fate {
+                Fate::AcceptedRight => {}
+                Fate::AcceptedWrong => tally.accepted_wrong += 1,
+                Fate::StoppedWrong => tally.stopped_wrong += 1,
+                Fate::StoppedRight => tally.stopped_right += 1,
+            }
             for code in &scored.stopped_by {
                 let stops = tally.stopped_by.entry(code.clone()).or_default();
                 *if fate == Fate::StoppedRight { &mut stops.right } else { &mut stops.wrong } += 1;
