@@ -81,6 +81,7 @@ fn each_constraint_becomes_its_attribute_without_a_notice() {
         ),
         (r#"{"type": "string", "format": "date-time", "nullable": true}"#, "pub a: Option<Timestamp>"),
         (r#"{"type": "STRING", "pattern": "^\\d\\-x$"}"#, r#"(pattern = r"^\d-x$")] pub a: String"#),
+        (r#"{"type": "string", "pattern": "^a", "allOf": [{"pattern": "b$"}]}"#, r#"(pattern = "^a")] pub a: A,"#),
         (r#"{"const": "EUR"}"#, r#"(one_of("EUR"))] pub a: String"#),
         (r#"{"oneOf": [{"const": 1}, {"const": 2.5}]}"#, "(one_of(1, 2.5))] pub a: Decimal"),
         (r#"{"allOf": [{"type": "string", "maxLength": 9}, {"minLength": 1, "maxLength": 5}]}"#, "(len = 1..=5)]"),

@@ -119,7 +119,9 @@ fn split<'a>(ledger: &mut Ledger<'a>, case: Case<'a>, cases: &mut Cases<'a>) -> 
         ledger.take_all(parts, "not");
         return Ok(());
     }
-    cases.nullable |= parts.iter().fold(false, |nullable, part| take_nullable(ledger, part) || nullable);
+    for part in parts {
+        cases.nullable |= take_nullable(ledger, part);
+    }
     let (declared, values) = (declared_kinds(ledger, parts)?, listed_values(ledger, parts)?);
     let kinds = match (&declared, &values) {
         (Some(declared), _) => declared.clone(),

@@ -320,9 +320,9 @@ impl<'a> Converter<'a> {
         Value { nullable, ..Value::of(Type::Named(id)) }
     }
 
-    /// Adds constraints of one name. An attribute takes each name once, so all but the last go on newtypes.
+    /// Adds constraints of one name. An attribute takes each name once, so all but the first go on newtypes.
     pub(super) fn stack(&mut self, mut value: Value, checks: Vec<String>, place: &Place<'a>) -> Value {
-        for (position, check) in checks.into_iter().enumerate() {
+        for (position, check) in checks.into_iter().rev().enumerate() {
             if position > 0 {
                 value = self.wrap(value, place);
             }
