@@ -7,7 +7,7 @@ use extract_core::engine::azure::Credential;
 use extract_core::engine::store::Query;
 use extract_core::engine::{Action, Engine, ErrorKind, Status};
 use extract_examples::receipt::Receipt;
-use extract_tests::loopback::{Fault, Received, Reply};
+use extract_tests::loopback::{Fault, Received, Reply, Server};
 use serde_json::json;
 
 use crate::account::{Account, KEY, connect, is_batch, refusal};
@@ -35,7 +35,8 @@ async fn azure_cosmos_says_what_is_wrong_with_its_set_up() {
     account.create_container(&json!({"id": "by id", "partitionKey": {"paths": ["/id"], "kind": "Hash"}}));
     let key = json!({"paths": ["/partition"], "kind": "Hash"});
     account.create_container(&json!({"id": "expiring", "partitionKey": key, "defaultTtl": 3600}));
-    let url = account.url();
+    let (url, website) = (account.url(), Server::script([Reply::html(200, "<html>SECRET</html>")]));
+    let silent = Server::script([Reply::fault(Fault::Drop)]);
     let cases = [
         (url.clone(), "U0VDUkVU", "the key or token was refused (HTTP 401)"),
         (url.clone(), "AccountKey=SECRET;", "the key is not Base64"),
@@ -43,6 +44,8 @@ async fn azure_cosmos_says_what_is_wrong_with_its_set_up() {
         (account.url_of("other", "records"), KEY, "no such database or container"),
         (account.url_of("extract", "by%20id"), KEY, "another partition key"),
         (account.url_of("extract", "expiring"), KEY, "turn its time to live off"),
+        (format!("{}/dbs/a/colls/b", website.url()), KEY, "check that the URL is the account's"),
+        (format!("{}/dbs/a/colls/b", silent.url()), KEY, "the connection failed"),
         (url.replace("/colls/records", ""), KEY, "it names no container"),
         (format!("{url}?key=SECRET"), KEY, "no user, key or query"),
         (format!("AccountEndpoint={url};AccountKey=SECRET"), KEY, "it is not a URL"),

@@ -103,9 +103,9 @@ impl Container {
 }
 
 async fn client(service: Url, credential: Credential) -> Result<CosmosClient, Fault> {
-    // The emulators speak neither HTTP/2 without TLS nor binary JSON.
+    // An emulator may speak neither HTTP/2 nor binary JSON.
     let mut pool = ConnectionPoolOptions::builder();
-    if service.scheme() == "http" && is_loopback(&service) {
+    if is_loopback(&service) {
         pool = pool.with_is_http2_allowed(false);
     }
     let account = match credential.0 {

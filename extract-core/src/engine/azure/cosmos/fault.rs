@@ -71,16 +71,18 @@ impl From<CosmosError> for Fault {
         if let Some(cause) = of_core.find(|cause| *cause.kind() == CoreErrorKind::Credential) {
             return Fault::unusable(format!("{cause}; sign in again, or check the identity's variables"));
         }
+        // serde's own text may quote a value.
+        if causes().any(|cause| cause.is::<serde_json::Error>()) {
+            return Fault::unusable("the answer is not as the SDK expects it; check that the URL is the account's");
+        }
         let status = error.status();
         let code = u16::from(status.status_code());
-        if error.is_from_wire() || !matches!(code, 408 | 503) {
-            return Fault::of_status(code, status.sub_status().map(|detail| detail.value()));
+        match causes().last() {
+            Some(cause) if !error.is_from_wire() && matches!(code, 408 | 503) => Fault::Outage(unavailable(format!(
+                "the connection failed or timed out ({cause}); check the URL and the network, then try again"
+            ))),
+            _ => Fault::of_status(code, status.sub_status().map(|detail| detail.value())),
         }
-        let cause = causes().last().filter(|cause| cause.is::<std::io::Error>());
-        let cause = cause.map(|cause| format!(" ({cause})")).unwrap_or_default();
-        Fault::Outage(unavailable(format!(
-            "the connection failed or timed out{cause}; check the URL and the network, then try again"
-        )))
     }
 }
 
