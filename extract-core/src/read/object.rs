@@ -93,13 +93,31 @@ impl<'j> Reader<'j> {
     }
 
     /// Moves to the value of `key`, if the object has it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn seek(&mut self, members: &mut Members, key: &str) -> bool {
+        // Inlined where the key is a constant, this is a few comparisons of words.
+        let rest = match (members.taken, self.rest()) {
+            (0, rest) | (_, [b',', rest @ ..]) => rest,
+            _ => &[],
+        };
+        if members.index.is_none()
+            && let Some(([b'"', found @ .., b'"', b':'], after)) = rest.split_at_checked(key.len() + 3)
+            && found == key.as_bytes()
+        {
+            self.position = self.text.len() - after.len();
+            members.taken += 1;
+            return true;
+        }
+        self.seek_past_spaces(members, key)
+    }
+
+    #[inline(never)]
+    fn seek_past_spaces(&mut self, members: &mut Members, key: &str) -> bool {
         if members.index.is_none()
             && (members.taken == 0 || self.eat(b','))
             && self.peek() == b'"'
             && let Some([_, found @ .., b'"']) = self.rest().get(..key.len() + 2)
-            && same(found, key.as_bytes())
+            && found == key.as_bytes()
         {
             self.position += key.len() + 2;
             members.taken += 1;
@@ -228,15 +246,5 @@ impl<'j> Reader<'j> {
         self.members.truncate(index.base);
         (self.position, self.depth) = (index.end, self.depth - 1);
         Some(())
-    }
-}
-
-/// `==` on keys. They are short, so two overlapping words beat a call to `memcmp`.
-#[inline]
-fn same(left: &[u8], right: &[u8]) -> bool {
-    match left.len() {
-        4..8 => left.first_chunk::<4>() == right.first_chunk() && left.last_chunk::<4>() == right.last_chunk(),
-        8..=16 => left.first_chunk::<8>() == right.first_chunk() && left.last_chunk::<8>() == right.last_chunk(),
-        _ => left == right,
     }
 }

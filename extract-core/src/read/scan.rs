@@ -83,35 +83,32 @@ impl<'j> Reader<'j> {
         Some(text)
     }
 
-    /// Consumes a number that has at most 19 digits and no exponent: its sign, its digits and how many are decimals.
+    /// Consumes a number that has at most 19 characters and no exponent: its sign, its digits and how many are decimals.
     /// On anything else it gives `None`, and consumes no value.
     #[inline(always)]
     pub(super) fn short_number(&mut self) -> Option<(bool, u64, u32)> {
-        let negative = self.peek() == b'-';
-        let bytes = self.text.as_bytes();
-        let start = self.position + usize::from(negative);
-        let (mut end, mut digits) = (start, 0_u64);
-        let mut take_digits = |end: &mut usize| {
-            while let Some(digit @ 0..=9) = bytes.get(*end).map(|byte| byte.wrapping_sub(b'0')) {
-                digits = digits.wrapping_mul(10).wrapping_add(u64::from(digit));
-                *end += 1;
-            }
+        self.peek();
+        let (negative, unsigned) = match self.rest() {
+            [b'-', rest @ ..] => (true, rest),
+            rest => (false, rest),
         };
-        take_digits(&mut end);
-        let (whole, mut decimals) = (end - start, 0);
-        if bytes.get(end) == Some(&b'.') {
-            end += 1;
-            take_digits(&mut end);
-            decimals = end - start - whole - 1;
-            if decimals == 0 {
-                return None;
-            }
+        let (mut digits, mut rest) = match unsigned {
+            [b'0', rest @ ..] => (0, rest),
+            [first @ b'1'..=b'9', rest @ ..] => take_digits(u64::from(first - b'0'), rest),
+            _ => return None,
+        };
+        let mut decimals = 0;
+        if let [b'.', fraction @ ..] = rest
+            && let [first @ b'0'..=b'9', others @ ..] = fraction
+        {
+            (digits, rest) = take_digits(digits.wrapping_mul(10).wrapping_add(u64::from(first - b'0')), others);
+            decimals = fraction.len() - rest.len();
         }
-        let leading_zero = whole > 1 && bytes.get(start) == Some(&b'0');
-        if whole == 0 || leading_zero || whole + decimals > 19 || matches!(bytes.get(end), Some(b'e' | b'E')) {
+        // Only white space, a comma or a bracket may follow a number.
+        if unsigned.len() - rest.len() > 19 || !matches!(rest, [..=b',' | b'}' | b']', ..]) {
             return None;
         }
-        self.position = end;
+        self.position = self.text.len() - rest.len();
         Some((negative, digits, decimals as u32))
     }
 
@@ -133,6 +130,15 @@ impl<'j> Reader<'j> {
         self.skip()?;
         self.text.get(start..self.position).map(Number::parse)
     }
+}
+
+/// Appends the digits at the start of `bytes` to `digits`. The caller refuses a number long enough to wrap.
+#[inline(always)]
+fn take_digits(mut digits: u64, mut bytes: &[u8]) -> (u64, &[u8]) {
+    while let [digit @ b'0'..=b'9', rest @ ..] = bytes {
+        (digits, bytes) = (digits.wrapping_mul(10).wrapping_add(u64::from(digit - b'0')), rest);
+    }
+    (digits, bytes)
 }
 
 /// How many bytes come before the first quote, backslash or control character. It tests eight at a time.

@@ -53,21 +53,23 @@ impl DateLiteral for Civil<Date> {
 }
 
 /// `+`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn add(left: Known<Num>, right: Known<Num>) -> Known<Num> {
-    both(left, right).and_then(|(left, right)| left.plus(right))
+    let (left, right) = both(left, right)?;
+    left.plus(right)
 }
 
 /// `-`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn subtract(left: Known<Num>, right: Known<Num>) -> Known<Num> {
     add(left, negate(right))
 }
 
 /// `*`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn multiply(left: Known<Num>, right: Known<Num>) -> Known<Num> {
-    both(left, right).and_then(|(left, right)| left.times(right))
+    let (left, right) = both(left, right)?;
+    left.times(right)
 }
 
 /// `/`.
@@ -82,19 +84,20 @@ pub fn negate(value: Known<Num>) -> Known<Num> {
 }
 
 /// `==`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn equal<V: Value>(left: Known<V>, right: Known<V>) -> Known<bool> {
     both(left, right).map(|(left, right)| left.same(&right))
 }
 
 /// `==` under `within`.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn near<V: Value>(left: Known<V>, right: Known<V>, tolerance: Known<Num>) -> Known<bool> {
-    both(both(left, right), tolerance).map(|((left, right), tolerance)| left.near(&right, tolerance))
+    let (left, right) = both(left, right)?;
+    Ok(left.near(&right, tolerance?))
 }
 
 /// `<`, `<=`, `>` or `>=`, as `wanted` says.
-#[inline]
+#[cfg_attr(not(debug_assertions), inline(always))]
 pub fn order<V: Ordered>(left: Known<V>, right: Known<V>, wanted: fn(Ordering) -> bool) -> Known<bool> {
     both(left, right).map(|(left, right)| left.order(&right).is_some_and(wanted))
 }

@@ -68,12 +68,23 @@ impl Num {
         Some(self.trimmed()).filter(|num| num.scale == 0).map(|num| num.mantissa).ok_or(Gap::Arithmetic)
     }
 
-    /// Both mantissas at the greater scale.
-    #[inline]
-    fn aligned(self, other: Num) -> Option<(i128, i128, u32)> {
-        if self.scale == other.scale {
-            return Some((self.mantissa, other.mantissa, self.scale));
+    /// Both mantissas at the greater scale, for the usual numbers, whose sum or difference then cannot overflow.
+    #[inline(always)]
+    fn aligned_quickly(self, other: Num) -> Option<(i128, i128, u32)> {
+        const POWERS: [i64; 10] =
+            [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000, 1_000_000_000];
+        let raised = |num: Num, places: u32| {
+            Some(i128::from(i64::try_from(num.mantissa).ok()?) * i128::from(*POWERS.get(places as usize)?))
+        };
+        match self.scale.cmp(&other.scale) {
+            Ordering::Equal => Some((self.mantissa, other.mantissa, self.scale)),
+            Ordering::Less => Some((raised(self, other.scale - self.scale)?, other.mantissa, other.scale)),
+            Ordering::Greater => Some((self.mantissa, raised(other, self.scale - other.scale)?, self.scale)),
         }
+    }
+
+    /// Both mantissas at the greater scale, if they fit.
+    fn aligned(self, other: Num) -> Option<(i128, i128, u32)> {
         let scale = self.scale.max(other.scale);
         let raised = |num: Num| {
             let magnitude = i128::try_from(shifted(num.mantissa.unsigned_abs(), scale - num.scale)?).ok()?;
@@ -83,7 +94,6 @@ impl Num {
     }
 
     /// The result of `+`, `-` or `*`: `exact` if there is one, or else what `Decimal` rounds to, where that is allowed.
-    #[inline]
     fn settle(self, other: Num, exact: Option<Num>, round: fn(Decimal, Decimal) -> Option<Decimal>) -> Known<Num> {
         let rounded = self.rounded || other.rounded;
         match exact {
@@ -93,21 +103,41 @@ impl Num {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn plus(self, other: Num) -> Known<Num> {
+        let rounded = self.rounded | other.rounded;
+        match self.aligned_quickly(other).map(|(left, right, scale)| Num { mantissa: left + right, scale, rounded }) {
+            Some(sum) if sum.fits() => Ok(sum),
+            _ => self.long_plus(other),
+        }
+    }
+
+    #[cold]
+    fn long_plus(self, other: Num) -> Known<Num> {
         let aligned = self.aligned(other).or_else(|| self.trimmed().aligned(other.trimmed()));
         let exact = aligned.and_then(|(left, right, scale)| Num::exact(left.checked_add(right)?, scale).ok());
         self.settle(other, exact, Decimal::checked_add)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn times(self, other: Num) -> Known<Num> {
-        let scale = self.scale + other.scale;
-        let exact = match (i64::try_from(self.mantissa), i64::try_from(other.mantissa)) {
-            (Ok(left), Ok(right)) => Num::exact(i128::from(left) * i128::from(right), scale).ok(),
-            _ => long_product([self.mantissa, other.mantissa], scale),
-        };
-        self.settle(other, exact, Decimal::checked_mul)
+        if let (Ok(left), Ok(right)) = (i64::try_from(self.mantissa), i64::try_from(other.mantissa)) {
+            let (scale, rounded) = (self.scale + other.scale, self.rounded | other.rounded);
+            let product = Num { mantissa: i128::from(left) * i128::from(right), scale, rounded };
+            if product.fits() {
+                return Ok(product);
+            }
+        }
+        self.long_times(other)
+    }
+
+    #[cold]
+    fn long_times(self, other: Num) -> Known<Num> {
+        self.settle(
+            other,
+            long_product([self.mantissa, other.mantissa], self.scale + other.scale),
+            Decimal::checked_mul,
+        )
     }
 
     pub(super) fn over(self, divisor: Num) -> Known<Num> {
@@ -131,18 +161,24 @@ impl Num {
         )
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn compare(self, other: Num) -> Ordering {
-        if self.scale == other.scale { self.mantissa.cmp(&other.mantissa) } else { self.number().cmp(&other.number()) }
+        match self.aligned_quickly(other) {
+            Some((left, right, _)) => left.cmp(&right),
+            None => self.number().cmp(&other.number()),
+        }
     }
 
     /// Whether the two differ by `tolerance` at the most.
-    #[inline]
+    #[inline(always)]
     pub(super) fn is_near(self, other: Num, tolerance: Num) -> bool {
+        self.compare(other).is_eq() || self.has_gap_within(other, tolerance)
+    }
+
+    fn has_gap_within(self, other: Num, tolerance: Num) -> bool {
         // The gap need not fit a `Decimal`. One that overflows an `i128` is 1e10 or more.
         let gap = self.aligned(other).and_then(|(left, right, scale)| Some((left.checked_sub(right)?, scale)));
         match gap {
-            Some((0, _)) => true,
             Some((gap, scale)) => Number::new(false, gap.unsigned_abs(), -(scale as i32)) <= tolerance.number(),
             None => self.decimal().checked_sub(other.decimal()).is_some_and(|gap| gap.abs() <= tolerance.decimal()),
         }
@@ -150,7 +186,6 @@ impl Num {
 }
 
 /// Multiplies after taking out the tens that would end the product's decimals, so that only a true overflow fails.
-#[cold]
 fn long_product(mut factors: [i128; 2], mut scale: u32) -> Option<Num> {
     while scale > 0
         && let Some(two) = factors.iter().position(|factor| factor % 2 == 0)

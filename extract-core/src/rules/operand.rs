@@ -138,12 +138,12 @@ pub trait Ordered: Value {
 }
 
 impl Value for Num {
-    #[inline]
+    #[inline(always)]
     fn same(&self, other: &Num) -> bool {
         self.compare(*other).is_eq()
     }
 
-    #[inline]
+    #[inline(always)]
     fn near(&self, other: &Num, tolerance: Num) -> bool {
         self.is_near(*other, tolerance)
     }

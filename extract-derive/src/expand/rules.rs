@@ -97,10 +97,10 @@ fn rule(item: &Item<'_>, index: usize, rule: &Rule) -> TokenStream {
             _ => members.iter().map(|member| member.unraw().to_string()).collect(),
         };
         let (list, body) = (scope.untraced().tokens(list), scope.tokens(body));
-        return quote_spanned!(at(function.span())=> __run.#function(#site, &[#(#names),*], #list, |__trace, #(#parameters),*| #body););
+        return quote_spanned!(at(function.span())=> __run.#function(#site, &[#(#names),*], #list, #[inline(always)] |__trace, #(#parameters),*| #body););
     }
     let holds = scope.tokens(expr);
-    quote!(__run.rule(#site, |__trace| #holds);)
+    quote!(__run.rule(#site, #[inline(always)] |__trace| #holds);)
 }
 
 /// A dotted name as the steps through the shape, in which the field of a `transparent` struct is no step.
