@@ -20,6 +20,7 @@ type ReadContext = fn(&[u8]) -> serde_json::Result<AnyContext>;
 pub(crate) struct Context {
     pub(crate) value: AnyContext,
     /// The file's content.
+    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the audit trail reads it"))]
     pub(crate) json: Json,
 }
 

@@ -15,7 +15,7 @@ fn the_invoice_allocates_its_currency_and_its_lines() {
 }
 
 #[test]
-fn ten_times_the_rows_take_about_ten_times_the_memory() {
+fn memory_grows_in_step_with_the_rows() {
     #[derive(Extract)]
     #[extract(document = "rows", rule(distinct: unique(ids, |id| id)), rule(named: all(ids, |id| id < "b")))]
     struct Rows {
@@ -30,6 +30,7 @@ fn ten_times_the_rows_take_about_ten_times_the_memory() {
             let reply = format!(r#"{{"ids": [{}]}}"#, rows.join(","));
             allocation_counter::measure(|| assert_eq!(Rows::accept(&reply).is_ok(), row.contains('a'))).bytes_max
         });
-        assert!(long <= 12 * short, "{row}: {short} bytes, then {long}");
+        // A `Vec` doubles its room, so ten times the rows may take sixteen times the bytes.
+        assert!(long <= 16 * short, "{row}: {short} bytes, then {long}");
     }
 }
