@@ -146,7 +146,6 @@ enum Fault {
 }
 
 /// The lines of a lock that a build needs: hashes, each with what it is the hash of.
-
 struct Lock {
     files: Vec<(u64, String)>,
     parts: Vec<(u64, String)>,

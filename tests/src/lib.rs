@@ -1,6 +1,8 @@
 //! Where the tests find their files.
 
 pub mod loopback;
+#[cfg(doctest)]
+mod manual;
 
 use std::path::{Path, PathBuf};
 

@@ -38,8 +38,6 @@ enum XtaskCommand {
     #[cfg(feature = "engine")]
     #[command(flatten)]
     Engine(crate::engine::Command),
-    #[cfg(feature = "engine")]
-    Review(crate::review::Args),
     Eval(crate::eval::Args),
 }
 
@@ -63,8 +61,6 @@ pub(crate) fn xtask(project: &Project, args: Vec<OsString>) -> ExitCode {
         XtaskCommand::Bindings(args) => args.run(project),
         #[cfg(feature = "engine")]
         XtaskCommand::Engine(command) => command.run(project),
-        #[cfg(feature = "engine")]
-        XtaskCommand::Review(args) => args.run(project),
         XtaskCommand::Eval(args) => args.run(project),
     })
 }

@@ -5,7 +5,7 @@ use extract_core::prelude::*;
 
 /// An invoice or credit note under the European standard EN 16931.
 #[derive(Clone, Debug, PartialEq, Extract)]
-#[extract(document = "en16931")]
+#[extract(document = "en16931", locked)]
 #[extract(rule(br_co_10: totals.line_total == sum(lines, |l| l.net_amount), at = totals.line_total))]
 #[extract(rule(br_co_11: or(totals.allowance_total, 0) == sum(allowances, |a| a.amount), at = totals.allowance_total))]
 #[extract(rule(br_co_12: or(totals.charge_total, 0) == sum(charges, |c| c.amount), at = totals.charge_total))]

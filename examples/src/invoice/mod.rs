@@ -4,7 +4,7 @@ use extract_core::prelude::*;
 
 /// A supplier's invoice.
 #[derive(Clone, Debug, PartialEq, Extract)]
-#[extract(document = "invoice", version = 1)]
+#[extract(document = "invoice", version = 1, locked)]
 #[extract(rule(lines_add_up: sum(lines, |l| l.amount) == subtotal))]
 #[extract(rule(total_adds_up: subtotal + or(vat_amount, 0) == total_amount, within = 0.01))]
 #[extract(warn(due_after_issue: due_date >= invoice_date))]

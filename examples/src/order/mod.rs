@@ -14,7 +14,7 @@ pub struct Catalog(pub BTreeMap<String, u64>);
 /// A customer's order.
 #[derive(Clone, Debug, PartialEq, Eq, Extract)]
 #[serde(rename_all = "camelCase")]
-#[extract(document = "order", max_bytes = 10_000, context = Catalog)]
+#[extract(document = "order", max_bytes = 10_000, context = Catalog, locked)]
 #[extract(rule(duplicate_sku: unique(lines, |l| l.sku), message = "expected each SKU on one line only"))]
 #[extract(rule(arithmetic_overflow: sum(lines, |l| l.quantity * l.unit_cents) <= self::MAX_SAFE, at = total_cents))]
 #[extract(rule(total_mismatch: sum(lines, |l| l.quantity * l.unit_cents) == total_cents))]

@@ -4,7 +4,7 @@ use extract_core::prelude::*;
 
 /// A shop's receipt.
 #[derive(Clone, Debug, PartialEq, Eq, Extract)]
-#[extract(document = "receipt", providers(openai, anthropic, gemini, llama_cpp, basic))]
+#[extract(document = "receipt", providers(openai, anthropic, gemini, llama_cpp, basic), locked)]
 pub struct Receipt {
     /// The name of the business that issued the receipt.
     pub company: Option<String>,

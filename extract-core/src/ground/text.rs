@@ -114,7 +114,7 @@ fn sort_by_byte(run: &mut [(u32, u32)], byte: impl Fn(&(u32, u32)) -> u8) {
     let mut next = [0_usize; 256];
     run.iter().for_each(|start| next[usize::from(byte(start))] += 1);
     next.iter_mut().fold(0, |sum, count| sum + std::mem::replace(count, sum));
-    let unsorted = run.to_vec();
+    let unsorted: Vec<_> = run.into();
     for start in unsorted {
         let slot = &mut next[usize::from(byte(&start))];
         run[*slot] = start;

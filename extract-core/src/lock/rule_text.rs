@@ -39,7 +39,7 @@ const fn from_variant(text: &[u8]) -> &[u8] {
         if *byte == b':' {
             (last, has_lowercase) = (after, false);
         }
-        has_lowercase |= matches!(*byte, b'a'..=b'z');
+        has_lowercase |= byte.is_ascii_lowercase();
         rest = after;
     }
     if has_lowercase && matches!(last, [b'A'..=b'Z', ..]) { last } else { text }

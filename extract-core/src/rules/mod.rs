@@ -206,7 +206,7 @@ impl<'s> Run<'s> {
                 Some(Printed::Ambiguous) => (
                     Severity::Warning,
                     "ambiguous",
-                    "the source prints this value under one of two readings; state its order of dates or its decimal mark",
+                    "the source prints this value only under one of two readings, such as the order of a date, a decimal mark or a sign",
                 ),
                 Some(Printed::Unknown) => {
                     (Severity::Error, "unchecked", "expected a source with text to look this value up in")

@@ -1,5 +1,5 @@
 //! Wrong declarations, and the compiler's words for each. `TRYBUILD=overwrite` records them anew.
-#![cfg(feature = "projects")]
+#![cfg(feature = "compile_fail")]
 
 #[test]
 fn each_mistake_is_an_error_on_its_own_tokens() {
