@@ -77,3 +77,14 @@ fn one_change_among_five_thousand_fields_is_found_with_its_witness() {
     assert_eq!(changes.len(), 1);
     assert_eq!(changes[0]["witnesses"][RECORDS]["f4321"], 9);
 }
+
+#[test]
+fn a_variant_added_to_a_long_one_of_breaks_no_record() {
+    let union = |count: usize| {
+        let variant = |n| json!({"type": "object", "properties": {"kind": {"const": n}}, "required": ["kind"]});
+        json!({"oneOf": (0..count).map(variant).collect::<Vec<_>>()})
+    };
+    let changes = diff(union(150), union(151));
+    assert_eq!(changes.len(), 1, "{changes:?}");
+    assert_eq!(changes[0]["witnesses"], json!({CONSUMERS: {"kind": 150}}));
+}

@@ -77,11 +77,19 @@ pub(super) struct Comparison<'g> {
     open: HashMap<Question, bool>,
     /// The questions that were found to have no gap, in order.
     proved: Vec<Question>,
+    /// Every branch of a `oneOf` asks whether its options exclude each other.
+    exclusive: HashMap<&'g [Id], bool>,
 }
 
 impl<'g> Comparison<'g> {
     pub(super) fn new(graph: &'g Graph<'g>) -> Comparison<'g> {
-        Comparison { graph, answers: HashMap::new(), open: HashMap::new(), proved: Vec::new() }
+        Comparison {
+            graph,
+            answers: HashMap::new(),
+            open: HashMap::new(),
+            proved: Vec::new(),
+            exclusive: HashMap::new(),
+        }
     }
 
     pub(super) fn gaps(&mut self, a: &[Id], b: &[Id], forward: bool) -> Rc<[Gap<'g>]> {
@@ -221,7 +229,7 @@ impl<'g> Comparison<'g> {
         }
         let conditions = |branch| graph.nodes(branch).flat_map(|node| &node.conditions);
         for condition in conditions(b).filter(|condition| condition.kinds.meets(a.kinds)) {
-            let void = matches!(&condition.logic, Logic::ExactlyOne(options) if graph.exclusive(options));
+            let void = matches!(&condition.logic, Logic::ExactlyOne(options) if self.exclusive(options));
             if !void && !conditions(a).any(|ours| graph.same(ours, condition)) {
                 let fate = match conditions(a).any(|ours| ours.keyword == condition.keyword) {
                     true => "changed",
@@ -238,6 +246,10 @@ impl<'g> Comparison<'g> {
             self.other_keys(a, b, forward, &mut gaps);
         }
         gaps
+    }
+
+    fn exclusive(&mut self, options: &'g [Id]) -> bool {
+        *self.exclusive.entry(options).or_insert_with(|| self.graph.exclusive(options))
     }
 
     fn implied(&self, a: &Branch, check: &Check<'_>) -> bool {
