@@ -88,3 +88,12 @@ fn a_variant_added_to_a_long_one_of_breaks_no_record() {
     assert_eq!(changes.len(), 1, "{changes:?}");
     assert_eq!(changes[0]["witnesses"], json!({CONSUMERS: {"kind": 150}}));
 }
+
+#[test]
+fn a_witness_that_would_be_huge_is_left_out() {
+    let lists =
+        json!({"type": "array", "minItems": 5000, "uniqueItems": true, "items": {"type": "array", "minItems": 5000}});
+    let changes = diff(lists, json!({"type": "string"}));
+    assert!(has(&changes, RECORDS));
+    assert_eq!(changes[0]["witnesses"], json!({CONSUMERS: "a"}));
+}

@@ -127,11 +127,12 @@ impl<'g> Sampler<'g> {
                 Some((at, item)) if at == index => item.clone(),
                 _ => {
                     let options = self.valid(&self.graph.at_index(branch, index), if unique { size } else { 1 });
-                    let mut options = options.iter().cycle().skip(index).take(options.len());
+                    let (before, after) = options.split_at(index.checked_rem(options.len())?);
+                    let mut options =
+                        after.iter().chain(before).take_while(|item| self.graph.spend(8 + weight(item)).is_some());
                     options.find(|item| !unique || used.insert(canonical(item)))?.clone()
                 }
             };
-            self.graph.spend(weight(&item))?;
             items.push(item);
         }
         Some(Json::Array(items))
