@@ -110,7 +110,8 @@ fn llguidance_compiles_each_openai_schema_and_can_write_each_valid_document() {
 fn llguidance_compiles_the_examples_too() {
     let documents = extract_core::__private::documents().into_iter();
     let schemas = documents.filter_map(|it| narrowed(it.root, Dialect::OpenAi, &[jiff::civil::date(2026, 1, 2)]).ok());
-    assert!(schemas.map(|schema| Decoder::new(schema.to_value())).count() > CASES.len());
+    let decoders: Vec<Decoder> = schemas.map(|schema| Decoder::new(schema.to_value())).collect();
+    assert!(decoders.len() > CASES.len());
 }
 
 #[test]

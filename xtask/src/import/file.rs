@@ -53,7 +53,6 @@ pub(super) struct Origin {
 
 /// The schema in a file of at most 8 MiB, or on standard input for `-`, without its wrappers. No object in it has a
 /// key twice. [`Refs`] follows its references.
-
 pub(crate) fn read_schema(path: &Path) -> Result<Json> {
     read(path).map(|file| file.schema)
 }

@@ -38,7 +38,6 @@ pub(crate) struct Refs<'a> {
 
 impl<'a> Refs<'a> {
     /// Fails, with the path, on a reference that is remote, dangling or endless.
-
     pub(crate) fn new(root: &'a Json) -> Result<Refs<'a>> {
         Refs::with_origin(root, Origin::default())
     }
