@@ -83,8 +83,8 @@ fn leading<'a>(text: &str, left: Token<'a>, right: Token<'a>, money: bool) -> Op
 
 fn trailing<'a>(last: Token<'a>, right: Token<'a>, money: bool) -> Option<(Readings, Token<'a>)> {
     let dash = right.after(Gap::Space)?;
-    if money && dash.is(&["cr"]) {
-        // A credit is negative in one party's books and positive in the other's.
+    if money && dash.is(&["cr", "dr"]) {
+        // A credit or a debit is negative in one party's books and positive in the other's.
         return Some(((Reading::Firm, Reading::Firm), dash));
     }
     if !dash.is(&["-"]) {

@@ -239,7 +239,7 @@ fn describe(rule: &Rule, result: Known<bool>) -> (&'static str, String) {
             ("unchecked", format!("cannot check `{name}`: `{function}` gave no answer"))
         }
         (Err(Gap::Unknown), _, None) => {
-            ("unchecked", format!("cannot check `{name}`: expected a value where it reads a null"))
+            ("unchecked", format!("cannot check `{name}`: a value in `{}` is null", rule.text))
         }
         (Err(Gap::Arithmetic), ..) => (
             "arithmetic",

@@ -183,3 +183,10 @@ fn a_space_may_group_digits_or_part_two_numbers() {
         ],
     );
 }
+
+#[test]
+fn a_credit_or_a_debit_has_either_sign() {
+    for printed in ["Rent 20.00 DR", "Refund 20.00 Cr"] {
+        check(amount, &[(printed, "-20", Found), (printed, "20", Found)]);
+    }
+}

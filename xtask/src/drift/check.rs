@@ -26,7 +26,8 @@ pub(super) fn run(survey: &Survey<'_>, json: bool) -> Result<Verdict> {
         printer.heading("The exported files are up to date.")?;
     } else {
         let alias = survey.workspace.alias().unwrap_or_else(|| "xtask".to_owned());
-        printer.heading(&format!("\nRun `cargo {alias} export` to accept this."))?;
+        printer.heading("")?;
+        printer.heading(&format!("Run `cargo {alias} export` to accept this."))?;
     }
     Ok(Verdict::passed_if(fresh))
 }
