@@ -38,6 +38,8 @@ enum XtaskCommand {
     #[cfg(feature = "engine")]
     #[command(flatten)]
     Engine(crate::engine::Command),
+    #[cfg(feature = "engine")]
+    Review(crate::review::Args),
     Eval(crate::eval::Args),
 }
 
@@ -61,6 +63,8 @@ pub(crate) fn xtask(project: &Project, args: Vec<OsString>) -> ExitCode {
         XtaskCommand::Bindings(args) => args.run(project),
         #[cfg(feature = "engine")]
         XtaskCommand::Engine(command) => command.run(project),
+        #[cfg(feature = "engine")]
+        XtaskCommand::Review(args) => args.run(project),
         XtaskCommand::Eval(args) => args.run(project),
     })
 }

@@ -21,6 +21,8 @@ mod init;
 mod list;
 mod pattern_syntax;
 mod project;
+#[cfg(feature = "engine")]
+mod review;
 mod schema;
 mod source_args;
 mod validate;

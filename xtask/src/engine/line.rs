@@ -98,15 +98,15 @@ fn call(call: &Call) -> Json {
 }
 
 /// JSON text as JSON, and any other text, such as an error page, as a string.
-pub(super) fn parsed(text: Option<&str>) -> Json {
+pub(crate) fn parsed(text: Option<&str>) -> Json {
     text.map_or(Json::Null, |text| Json::parse(text).unwrap_or_else(|_| text.into()))
 }
 
-pub(super) fn optional(text: Option<&str>) -> Json {
+pub(crate) fn optional(text: Option<&str>) -> Json {
     text.map_or(Json::Null, Json::from)
 }
 
-pub(super) fn number(number: impl Into<u64>) -> Json {
+pub(crate) fn number(number: impl Into<u64>) -> Json {
     Json::Number(number.into().to_string())
 }
 

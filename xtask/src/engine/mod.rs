@@ -6,14 +6,14 @@ mod azure;
 mod copy;
 mod export;
 mod inputs;
-mod line;
-mod list;
+pub(crate) mod line;
+pub(crate) mod list;
 pub(crate) mod model_args;
 mod recheck;
 mod run;
 mod show;
 pub(crate) mod store_args;
-mod words;
+pub(crate) mod words;
 
 use crate::cli::Verdict;
 use crate::project::Project;
@@ -34,12 +34,7 @@ pub(crate) enum Command {
 
 impl Command {
     pub(crate) fn run(self, project: &Project) -> anyhow::Result<Verdict> {
-        // A project may call `run_from` inside a runtime of its own, on whose threads ours could not start.
-        std::thread::scope(|scope| {
-            let thread =
-                std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, || self.run_here(project))?;
-            thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-        })
+        on_own_thread(|| self.run_here(project))
     }
 
     fn run_here(self, project: &Project) -> anyhow::Result<Verdict> {
@@ -58,6 +53,14 @@ impl Command {
             }
         })
     }
+}
+
+/// A project may call `run_from` inside a runtime of its own, on whose threads ours could not start.
+pub(crate) fn on_own_thread(command: impl FnOnce() -> anyhow::Result<Verdict> + Send) -> anyhow::Result<Verdict> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, command)?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }
 
 /// Runs a command's asynchronous part.

@@ -41,13 +41,16 @@ impl StoreArgs {
         open(&self.store, Missing::Refuse).await
     }
 
+    /// The store's location, unless it is the default.
+    pub(crate) fn given(&self) -> Option<&Path> {
+        Some(self.location()).filter(|location| *location != Path::new(DEFAULT_STORE))
+    }
+
     /// ` --store PATH` for a command that is suggested to the user; nothing for the default store.
     pub(crate) fn as_argument(&self) -> String {
-        let location = self.store.to_string_lossy();
-        match shlex::try_quote(&location) {
-            Ok(quoted) if location != DEFAULT_STORE => format!(" --store {quoted}"),
-            _ => String::new(),
-        }
+        let quoted =
+            |location: &Path| Some(format!(" --store {}", shlex::try_quote(&location.to_string_lossy()).ok()?));
+        self.given().and_then(quoted).unwrap_or_default()
     }
 }
 
@@ -155,6 +158,12 @@ pub(crate) struct ContextArgs {
 impl ContextArgs {
     pub(crate) fn is_given(&self) -> bool {
         self.context.is_some()
+    }
+
+    /// The options as they were given, for a command that is suggested to the user.
+    pub(crate) fn options(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let file = self.context.as_ref().map(|file| ("--context", file.to_string_lossy().into_owned()));
+        file.into_iter().chain(self.context_version.clone().map(|version| ("--context-version", version)))
     }
 
     /// The context of `document`, and its version. It is an error if one is needed and not given.

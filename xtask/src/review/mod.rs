@@ -1,0 +1,121 @@
+//! `review`: a store's records as one HTML file, each value beside its source.
+//!
+//! This side writes data alone. The page's scripts draw one record at a time, and word the commands, since those hold
+//! what the reviewer types.
+
+mod page;
+mod record;
+mod source;
+
+use std::collections::BTreeSet;
+use std::io::{self, Write as _};
+use std::path::PathBuf;
+
+use anyhow::Context as _;
+use extract_core::__private::Json;
+use extract_core::engine::{Record, Status};
+
+use crate::cli::Verdict;
+use crate::engine::list::Filter;
+use crate::engine::store_args::{ContextArgs, StoreArgs};
+use crate::engine::words::{count, printable};
+use crate::engine::{block_on, on_own_thread};
+use crate::project::Project;
+use page::Page;
+use source::Sources;
+
+/// Write one HTML file that shows each value beside its source, with the commands that amend, waive and submit
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    store: StoreArgs,
+    #[command(flatten)]
+    filter: Filter,
+    #[command(flatten)]
+    context: ContextArgs,
+    /// The file to write
+    #[arg(long, short, value_name = "FILE", default_value = "review.html")]
+    out: PathBuf,
+    /// What the page's commands begin with
+    #[arg(long, value_name = "TEXT", default_value = "cargo xtask")]
+    command: String,
+    /// The most that images may add to the page. Flagged records get theirs first
+    #[arg(long, value_name = "MIB", default_value_t = 64)]
+    images: u16,
+}
+
+impl Args {
+    pub(crate) fn run(self, project: &Project) -> anyhow::Result<Verdict> {
+        on_own_thread(|| block_on(self.write(project)))
+    }
+
+    async fn write(&self, project: &Project) -> anyhow::Result<Verdict> {
+        let store = self.store.open().await?;
+        let (mut selection, mut records) = (self.filter.select(&store), Vec::new());
+        while let Some(record) = selection.next().await? {
+            records.push(record);
+        }
+        records.sort_by(|a, b| (standing(a), a.name(), a.key()).cmp(&(standing(b), b.name(), b.key())));
+
+        let cannot_write = || format!("cannot write {}", self.out.display());
+        let settings = self.settings(project, &records)?;
+        let mut page = Page::begin(&self.out).with_context(cannot_write)?;
+        let mut sources = Sources::new(&store, usize::from(self.images) << 20);
+        page.data("settings", &settings).with_context(cannot_write)?;
+        for record in &records {
+            let source = sources.of(record).await?;
+            page.data("record", &record::describe(record, standing(record).1)).with_context(cannot_write)?;
+            page.data("source", &source).with_context(cannot_write)?;
+        }
+        page.finish().with_context(cannot_write)?;
+
+        if sources.images_left_out > 0 {
+            let images = count(sources.images_left_out, "image");
+            anstream::eprintln!("warning: {images} left out, past {} MiB; raise --images", self.images);
+        }
+        let flagged = records.iter().filter(|record| record.status() == Status::Extracted && record.is_flagged());
+        let all = count(records.len() as u64, "record");
+        writeln!(io::stdout(), "wrote {}: {all}, {} flagged", self.out.display(), flagged.count())?;
+        Ok(Verdict::Passed)
+    }
+
+    /// What the page needs to word a command.
+    fn settings(&self, project: &Project, records: &[Record]) -> anyhow::Result<Json> {
+        let open = records.iter().filter(|record| record.status() == Status::Extracted);
+        let mut with_context = Vec::new();
+        for name in open.map(Record::document).collect::<BTreeSet<_>>() {
+            // The records of a type that this build lacks can still be looked at.
+            let Some(document) = project.document(name).ok().filter(|found| found.context_type().is_some()) else {
+                continue;
+            };
+            if self.context.is_given() {
+                self.context.read(project, document)?;
+            } else {
+                anstream::eprintln!(
+                    "warning: the commands for `{}` need --context FILE; give it here",
+                    printable(name)
+                );
+            }
+            with_context.push(name.into());
+        }
+        let option = |(name, value): (&str, String)| Json::Array(vec![name.into(), Json::String(value)]);
+        let store = self.store.given().map(|location| ("--store", location.to_string_lossy().into_owned()));
+        Ok(Json::object([
+            ("command", self.command.as_str().into()),
+            ("store", Json::Array(store.into_iter().map(option).collect())),
+            ("context", Json::Array(self.context.options().map(option).collect())),
+            ("withContext", Json::Array(with_context)),
+        ]))
+    }
+}
+
+/// A record's rank in the list, and the word for it.
+fn standing(record: &Record) -> (u8, &'static str) {
+    match record.status() {
+        Status::Extracted if record.is_blocked() => (0, "blocked"),
+        Status::Extracted if record.is_flagged() => (1, "warned"),
+        Status::Extracted => (2, "clean"),
+        Status::Submitted => (3, "submitted"),
+        other => (4, other.name()),
+    }
+}
