@@ -38,8 +38,6 @@ enum XtaskCommand {
     #[cfg(feature = "engine")]
     #[command(flatten)]
     Engine(crate::engine::Command),
-    #[cfg(feature = "engine")]
-    Review(crate::review::Args),
     Eval(crate::eval::Args),
 }
 
@@ -63,8 +61,6 @@ pub(crate) fn xtask(project: &Project, args: Vec<OsString>) -> ExitCode {
         XtaskCommand::Bindings(args) => args.run(project),
         #[cfg(feature = "engine")]
         XtaskCommand::Engine(command) => command.run(project),
-        #[cfg(feature = "engine")]
-        XtaskCommand::Review(args) => args.run(project),
         XtaskCommand::Eval(args) => args.run(project),
     })
 }
@@ -81,9 +77,9 @@ pub(crate) fn cargo_extract(mut args: Vec<OsString>) -> ExitCode {
     })
 }
 
-fn dispatch<C: Parser>(args: Vec<OsString>, run: impl FnOnce(C) -> anyhow::Result<Verdict>) -> ExitCode {
+fn dispatch<C: Parser + Send>(args: Vec<OsString>, run: impl FnOnce(C) -> anyhow::Result<Verdict> + Send) -> ExitCode {
     const TROUBLE: u8 = 2;
-    match C::try_parse_from(args).map(run) {
+    match C::try_parse_from(args).map(|command| on_own_thread(|| run(command))) {
         Ok(Ok(Verdict::Passed)) => ExitCode::SUCCESS,
         Ok(Ok(Verdict::Failed)) => ExitCode::FAILURE,
         Ok(Err(error)) => {
@@ -96,4 +92,14 @@ fn dispatch<C: Parser>(args: Vec<OsString>, run: impl FnOnce(C) -> anyhow::Resul
         Err(usage) if usage.print().is_ok() && !usage.use_stderr() => ExitCode::SUCCESS,
         Err(_) => ExitCode::from(TROUBLE),
     }
+}
+
+/// A project may call `run_from` on a small stack, or inside a runtime of its own, on whose threads ours cannot start.
+fn on_own_thread(command: impl FnOnce() -> anyhow::Result<Verdict> + Send) -> anyhow::Result<Verdict> {
+    /// Room for the deepest schema within the limits, in a build without optimization.
+    const STACK_BYTES: usize = 64 << 20;
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, command)?;
+        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
 }

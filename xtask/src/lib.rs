@@ -11,6 +11,7 @@
 
 mod bindings;
 mod cli;
+mod context;
 mod diff;
 mod drift;
 #[cfg(feature = "engine")]
@@ -21,11 +22,15 @@ mod init;
 mod list;
 mod pattern_syntax;
 mod project;
-#[cfg(feature = "engine")]
-mod review;
+mod rust_source;
 mod schema;
+mod schema_file;
 mod source_args;
+mod staged;
+mod table;
+mod text;
 mod validate;
+mod workspace;
 
 use std::ffi::OsString;
 use std::process::ExitCode;

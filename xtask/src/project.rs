@@ -2,11 +2,10 @@
 
 use std::any::TypeId;
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context as _, bail};
-use extract_core::__private::{AnyContext, AnyDocument, Json, documents, without_bom};
+use extract_core::__private::{AnyContext, AnyDocument, documents};
 
 /// What the project's xtask binary has linked in and named.
 #[derive(Debug, Default)]
@@ -14,15 +13,7 @@ pub(crate) struct Project {
     contexts: HashMap<TypeId, ReadContext>,
 }
 
-type ReadContext = fn(&[u8]) -> serde_json::Result<AnyContext>;
-
-/// The trusted state that `--context` names.
-pub(crate) struct Context {
-    pub(crate) value: AnyContext,
-    /// The file's content.
-    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the audit trail reads it"))]
-    pub(crate) json: Json,
-}
+pub(crate) type ReadContext = fn(&[u8]) -> serde_json::Result<AnyContext>;
 
 impl Project {
     pub(crate) fn add_context<T: serde::de::DeserializeOwned + Send + Sync + 'static>(&mut self) {
@@ -59,33 +50,8 @@ impl Project {
         })
     }
 
-    /// The context that `document` needs, from `path`; `None` if it needs none.
-    pub(crate) fn context(&self, document: &AnyDocument, path: Option<&Path>) -> anyhow::Result<Option<Context>> {
-        let Some((id, rust_type)) = document.context_type() else { return Ok(None) };
-        let name = document.root.name;
-        let Some(read) = self.contexts.get(&id) else {
-            bail!("the rules of `{name}` need a `{rust_type}`; add `.context::<{rust_type}>()` to `Xtask::new()`");
-        };
-        let path = path.with_context(|| {
-            format!("the rules of `{name}` need a `{rust_type}`; give it as JSON with `--context FILE`")
-        })?;
-        let load = || -> anyhow::Result<Context> {
-            let bytes = std::fs::read(path)?;
-            let json = Json::parse(&bytes).context("it is not JSON in UTF-8")?;
-            let value = read(without_bom(&bytes)).or_else(|error| {
-                // serde quotes the value that it did not expect; only a field's name is safe to pass on.
-                let text = error.to_string();
-                if text.starts_with("missing field") {
-                    bail!("it is no `{rust_type}`: {text}");
-                }
-                bail!(
-                    "it is no `{rust_type}`: the value at line {}, column {} does not fit",
-                    error.line(),
-                    error.column()
-                )
-            })?;
-            Ok(Context { value, json })
-        };
-        load().map(Some).with_context(|| format!("cannot read the context {}", path.display()))
+    /// How to read the context type with this id, if the binary has named it.
+    pub(crate) fn context_reader(&self, id: TypeId) -> Option<ReadContext> {
+        self.contexts.get(&id).copied()
     }
 }

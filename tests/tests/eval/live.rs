@@ -41,3 +41,13 @@ fn a_server_that_is_down_is_no_good_result() {
     let (folder, server) = (Folder::with_set(&["a", "b"]), Server::start(|_| Reply::json(503, json!({}))));
     assert_eq!(folder.eval(&args(&server, "--max-wrong 0")).0, 2);
 }
+
+#[tokio::test]
+async fn a_model_is_asked_inside_a_projects_own_runtime() {
+    let (folder, server) = (Folder::with_set(&["a"]), Server::start(|_| good()));
+    let set = folder.0.path().join("set.jsonl");
+    let args =
+        ["xtask", "eval", "receipt", set.to_str().unwrap(), "--model", "chat:small", "--base-url", &server.url()];
+    let status = extract_xtask::Xtask::new().context::<extract_examples::Catalog>().run_from(args);
+    assert_eq!((status, server.count()), (std::process::ExitCode::SUCCESS, 1));
+}

@@ -9,9 +9,9 @@ use syn::parse::Parser;
 use syn::{Attribute, Item, parse_quote};
 
 use super::outline::Outline;
-use crate::import::is_unprintable;
-use crate::import::literals::doc_comment;
-use crate::import::names::{self, Scope};
+use crate::rust_source::literals::doc_comment;
+use crate::rust_source::names::{self, Scope};
+use crate::text::is_unprintable;
 
 /// The module through which numbers are read and written.
 const EXACT: &str = include_str!("exact.rs.in");
@@ -60,10 +60,8 @@ fn header(outline: &Outline, is_exact: bool) -> String {
 
 /// The name for each of typify's. Documents choose first.
 fn type_names(outline: &Outline) -> HashMap<String, String> {
-    let mut scope = Scope::default();
-    for used in ["Option", "Vec", "Box", "String", "Result", "Decimal", "Serialize", "Deserialize", "Self"] {
-        scope.claim(used);
-    }
+    let mut scope =
+        Scope::without(&["Option", "Vec", "Box", "String", "Result", "Decimal", "Serialize", "Deserialize", "Self"]);
     let mut types: Vec<_> = outline.types.iter().enumerate().collect();
     types.sort_by_key(|(position, _)| !outline.roots.contains_key(position));
     let named = types.into_iter().map(|(at, (named, _))| (format!("T{at}"), scope.numbered(&instance(named), "")));

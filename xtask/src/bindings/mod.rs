@@ -21,6 +21,7 @@ use outline::Outline;
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The documents to print [default: all]
+    #[arg(value_name = "NAME")]
     names: Vec<String>,
 }
 
@@ -32,7 +33,6 @@ impl Args {
         };
         let outline = Outline::of(documents.iter().map(|document| document.root));
         let mut settings = TypeSpaceSettings::default();
-        settings.with_derive("PartialEq".to_owned());
         for (name, path) in &outline.natives {
             settings.with_replacement(name, path, std::iter::empty());
         }

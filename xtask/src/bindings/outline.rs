@@ -50,7 +50,7 @@ impl Outline {
                 Body::Newtype(field) => self.value(field.shape),
                 Body::Enum(_, variants) => self.variants(variants),
             };
-            self.types.get_mut(position).into_iter().for_each(|(_, slot)| slot.clone_from(&schema));
+            self.types[position].1 = schema;
         }
         position
     }

@@ -1,12 +1,8 @@
-//! A change, its classes, and how it is printed.
+//! A change, and its classes.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::io::{self, Write};
 
 use extract_core::__private::Json;
-
-/// A longer witness is left to `--json`.
-const MAX_WITNESS_SHOWN: usize = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Class {
@@ -17,7 +13,7 @@ pub(crate) enum Class {
 }
 
 impl Class {
-    fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Class::BreaksRecords => "breaks-records",
             Class::BreaksConsumers => "breaks-consumers",
@@ -34,7 +30,7 @@ pub(crate) struct Change {
     pub(crate) classes: BTreeSet<Class>,
     pub(crate) message: String,
     /// For a class, a verified document that shows it.
-    witnesses: BTreeMap<Class, Json>,
+    pub(super) witnesses: BTreeMap<Class, Json>,
 }
 
 impl Change {
@@ -82,55 +78,4 @@ impl Changes {
     pub(super) fn into_sorted(self) -> Vec<Change> {
         self.0.into_values().collect()
     }
-}
-
-/// Writes to standard output, in words or as JSON Lines.
-pub(crate) struct Printer {
-    json: bool,
-    out: io::Stdout,
-}
-
-impl Printer {
-    pub(crate) fn new(json: bool) -> Printer {
-        Printer { json, out: io::stdout() }
-    }
-
-    /// A line for people, which JSON Lines leave out.
-    pub(crate) fn heading(&mut self, text: &str) -> io::Result<()> {
-        if self.json { Ok(()) } else { writeln!(self.out, "{}", plain(text)) }
-    }
-
-    pub(crate) fn change(&mut self, document: &str, status: &str, change: &Change) -> io::Result<()> {
-        let classes = change.classes.iter().map(|class| class.name());
-        if self.json {
-            let witnesses = change.witnesses.iter().map(|(class, witness)| (class.name(), witness.clone()));
-            let line = Json::object([
-                ("document", document.into()),
-                ("path", change.path.as_str().into()),
-                ("classes", Json::Array(classes.map(Json::from).collect())),
-                ("message", change.message.as_str().into()),
-                ("status", status.into()),
-                ("witnesses", Json::object(witnesses)),
-            ]);
-            return writeln!(self.out, "{line}");
-        }
-        let path = if change.path.is_empty() { String::new() } else { format!("{}: ", change.path) };
-        let classes = classes.collect::<Vec<_>>().join(", ");
-        let classes = if classes.is_empty() { classes } else { format!(" [{classes}]") };
-        self.heading(&format!("  {path}{}{classes}", change.message))?;
-        change.witnesses.iter().try_for_each(|(class, witness)| {
-            let verdicts = if *class == Class::BreaksRecords { "was valid, is not" } else { "is valid, was not" };
-            let mut text = witness.to_string();
-            if text.len() > MAX_WITNESS_SHOWN {
-                text = format!("a document of {} bytes, which --json prints", text.len());
-            }
-            self.heading(&format!("      {verdicts}: {text}"))
-        })
-    }
-}
-
-/// A schema's text must not steer the terminal. The escapes are JSON's, so a witness can still be copied.
-fn plain(text: &str) -> String {
-    let escaped = |c: char| if c.is_control() { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
-    text.chars().map(escaped).collect()
 }

@@ -7,19 +7,7 @@ use extract_core::__private::{Format, Json, Number};
 
 use super::regex::Regex;
 use super::value::{Kinds, brief, canonical};
-
-const FORMATS: [Format; 10] = [
-    Format::DateTime,
-    Format::Time,
-    Format::Date,
-    Format::Duration,
-    Format::Email,
-    Format::Hostname,
-    Format::Ipv4,
-    Format::Ipv6,
-    Format::Uuid,
-    Format::Uri,
-];
+use crate::schema_file::keywords::format_named;
 
 pub(super) struct Check<'a> {
     /// The values that it applies to. Others pass.
@@ -104,7 +92,8 @@ impl<'a> Check<'a> {
             _ => return Ok(None),
         };
         // `int32` and its like speak of numbers, and the standard formats of strings alone.
-        let kinds = if matches!(test, Test::Format(name) if standard(name).is_some()) { Kinds::STRING } else { kinds };
+        let kinds =
+            if matches!(test, Test::Format(name) if format_named(name).is_some()) { Kinds::STRING } else { kinds };
         Ok(Some(Check { kinds, test, subject, written }))
     }
 
@@ -133,7 +122,9 @@ impl<'a> Check<'a> {
                 (!step.inexact && !measure(value).inexact).then(|| measure(value).is_multiple_of(*step))
             }
             (Test::Pattern(regex), Json::String(text)) => regex.matches(text),
-            (Test::Format(name), Json::String(text)) => Some(standard(name).is_none_or(|format| format.matches(text))),
+            (Test::Format(name), Json::String(text)) => {
+                Some(format_named(name).is_none_or(|format| format.matches(text)))
+            }
             (Test::Unique, Json::Array(items)) => {
                 Some(items.iter().map(canonical).collect::<HashSet<_>>().len() == items.len())
             }
@@ -175,10 +166,6 @@ impl<'a> Check<'a> {
             _ => false,
         }
     }
-}
-
-fn standard(name: &str) -> Option<Format> {
-    FORMATS.into_iter().find(|format| format.name() == name)
 }
 
 fn measure(value: &Json) -> Number {

@@ -7,9 +7,11 @@
 mod branch;
 mod change;
 mod check;
+mod compile;
 mod gaps;
 mod graph;
 mod pairs;
+mod print;
 mod regex;
 mod sample;
 mod scalars;
@@ -22,10 +24,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use extract_core::__private::Json;
 
-pub(crate) use change::{Change, Class, Printer};
+pub(crate) use change::{Change, Class};
+pub(crate) use print::Printer;
 
 use crate::cli::Verdict;
-use crate::import::file::read_schema;
+use crate::schema_file;
 
 /// Compare two JSON Schema files; the status is 1 if a change breaks records or consumers
 #[derive(clap::Args)]
@@ -41,7 +44,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<Verdict> {
-        let (old, new) = (read_schema(&self.old)?, read_schema(&self.new)?);
+        let (old, new) = (schema_file::read(&self.old)?.schema, schema_file::read(&self.new)?.schema);
         let changes = compare((&old, &self.old.display().to_string()), (&new, &self.new.display().to_string()))?;
         let mut printer = Printer::new(self.json);
         let document = document_name(&self.new);

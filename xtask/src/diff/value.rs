@@ -4,6 +4,8 @@ use std::ops::{BitAnd, BitOr};
 
 use extract_core::__private::{Json, Number, Quoted};
 
+use crate::text::shortened;
+
 /// A set of kinds of value. A `number` is an integer or a fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Kinds(u8);
@@ -115,9 +117,5 @@ pub(super) fn canonical(value: &Json) -> String {
 
 /// Text for a message, cut short if it is long.
 pub(super) fn brief(text: impl ToString) -> String {
-    let text = text.to_string();
-    match text.char_indices().nth(120) {
-        Some((end, _)) => format!("{}...", text.split_at(end).0),
-        None => text,
-    }
+    shortened(&text.to_string(), 120).into_owned()
 }

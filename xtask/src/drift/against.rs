@@ -10,9 +10,9 @@ use super::changes::Changes;
 use super::files::{self, Files};
 use super::lock;
 use super::survey::{Document, Survey};
-use super::workspace::{child, output};
 use crate::cli::Verdict;
 use crate::diff::{Change, Class, Printer};
+use crate::workspace::child::{child, output};
 
 pub(super) fn run(survey: &Survey<'_>, name: &str, json: bool) -> Result<Verdict> {
     let revision = Revision::open(&survey.workspace.root, name)?;

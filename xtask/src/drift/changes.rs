@@ -1,10 +1,12 @@
 //! The changes between two exports of one document.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use anyhow::{Context, Result};
 use extract_core::__private::Json;
 use extract_core::Dialect;
 
-use super::facts;
+use super::facts::{FROM_STR, Fact};
 use super::files::{self, Files};
 use super::lock::{self, Lock};
 use crate::diff::{self, Change, Class};
@@ -53,9 +55,55 @@ impl Changes {
 
     fn locks(&mut self, (old, new): (&String, &String), file: &str) -> Result<()> {
         let (old, new) = (Lock::parse(file, old)?, Lock::parse("the type's lock", new)?);
-        self.list.extend(facts::compare(&old.facts, &new.facts));
+        self.list.extend(of_facts(&old.facts, &new.facts));
         self.list.sort_by(|a, b| a.path.cmp(&b.path));
         self.versions = Some((old.version, new.version));
         Ok(())
     }
+}
+
+/// The changes from one list of facts to another.
+fn of_facts(old: &[Fact], new: &[Fact]) -> Vec<Change> {
+    let mut versions: BTreeMap<_, [BTreeSet<&str>; 2]> = BTreeMap::new();
+    for (side, facts) in [old, new].into_iter().enumerate() {
+        for Fact { kind, path, name, text } in facts {
+            versions.entry((path, kind, name)).or_default()[side].insert(text);
+        }
+    }
+    let mut changes = Vec::new();
+    for ((path, kind, name), texts) in versions.into_iter().filter(|(_, [old, new])| old != new) {
+        let [old, new] = texts.map(|texts| (!texts.is_empty()).then(|| Vec::from_iter(texts).join(" and ")));
+        let subject = match kind.as_str() {
+            "rule" => format!("the rule {name}"),
+            "number" | "string" => format!("the Rust type {name}"),
+            _ => format!("`{kind}` {name}"),
+        };
+        let subject = subject.trim_end();
+        let fate = if old.is_none() {
+            "was added"
+        } else if new.is_none() {
+            "was removed"
+        } else {
+            "changed"
+        };
+        let message = match (&old, &new) {
+            (Some(old), Some(new)) => format!("{subject} went from {old} to {new}"),
+            (Some(text), None) | (None, Some(text)) if !text.is_empty() => format!("{subject} {fate}: {text}"),
+            _ => format!("{subject} {fate}"),
+        };
+        let number = |text: &Option<String>| text.as_ref().and_then(|text| text.parse::<u64>().ok());
+        changes.push(match kind.as_str() {
+            "prompt" => Change::new(path, Class::Prompt, format!("the prompt {fate}")),
+            "local" => Change::new(path, Class::Prompt, format!("{subject} {fate}")),
+            "max_bytes" | "since" if number(&new) < number(&old) => Change::new(path, Class::BreaksRecords, message),
+            "max_bytes" | "since" => Change::new(path, Class::BreaksConsumers, message),
+            // A field that came, went or changed its JSON type shows in the schema.
+            "number" | "string" if old.is_none() || new.is_none() => continue,
+            "string" if new.as_deref() == Some(FROM_STR) => Change::new(path, Class::BreaksRecords, message),
+            "string" => Change::new(path, Class::BreaksConsumers, message),
+            "number" => Change::new(path, Class::BreaksRecords, message).also(Class::BreaksConsumers),
+            _ => Change::new(path, Class::Rules, message),
+        });
+    }
+    changes
 }

@@ -6,9 +6,9 @@ use anyhow::Result;
 use extract_core::__private::Json;
 
 use super::lock::refuse_merge_markers;
-use super::staged::Staged;
 use super::survey::Survey;
 use crate::cli::Verdict;
+use crate::staged::Staged;
 
 pub(super) fn run(survey: &Survey<'_>, json: bool) -> Result<Verdict> {
     let (mut staged, mut acts) = (Staged::default(), Vec::new());

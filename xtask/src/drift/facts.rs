@@ -2,17 +2,15 @@
 //!
 //! A fact stands at every path where it holds, so moving a type's first use changes none.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use extract_core::__private::lock::{digest, rule_text};
 use extract_core::__private::{Body, Data, Field, Json, Named, Root, Rule, Shape, Tagging, escape_segment};
 
-use crate::diff::{Change, Class};
-
 /// Paths can be exponentially many. Past this many fields, a type is entered no second time.
 const MAX_FIELDS: usize = 20_000;
 
-const FROM_STR: &str = "from_str";
+pub(super) const FROM_STR: &str = "from_str";
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Fact {
@@ -132,50 +130,4 @@ fn wording(rule: &Rule) -> String {
         text += &format!(", message = {}", Json::from(message.replace('\r', "").as_str()));
     }
     format!("{}({text})", if rule.advisory { "warn" } else { "rule" })
-}
-
-/// The changes from one list of facts to another.
-pub(super) fn compare(old: &[Fact], new: &[Fact]) -> Vec<Change> {
-    let mut versions: BTreeMap<_, [BTreeSet<&str>; 2]> = BTreeMap::new();
-    for (side, facts) in [old, new].into_iter().enumerate() {
-        for Fact { kind, path, name, text } in facts {
-            versions.entry((path, kind, name)).or_default()[side].insert(text);
-        }
-    }
-    let mut changes = Vec::new();
-    for ((path, kind, name), texts) in versions.into_iter().filter(|(_, [old, new])| old != new) {
-        let [old, new] = texts.map(|texts| (!texts.is_empty()).then(|| Vec::from_iter(texts).join(" and ")));
-        let subject = match kind.as_str() {
-            "rule" => format!("the rule {name}"),
-            "number" | "string" => format!("the Rust type {name}"),
-            _ => format!("`{kind}` {name}"),
-        };
-        let subject = subject.trim_end();
-        let fate = if old.is_none() {
-            "was added"
-        } else if new.is_none() {
-            "was removed"
-        } else {
-            "changed"
-        };
-        let message = match (&old, &new) {
-            (Some(old), Some(new)) => format!("{subject} went from {old} to {new}"),
-            (Some(text), None) | (None, Some(text)) if !text.is_empty() => format!("{subject} {fate}: {text}"),
-            _ => format!("{subject} {fate}"),
-        };
-        let number = |text: &Option<String>| text.as_ref().and_then(|text| text.parse::<u64>().ok());
-        changes.push(match kind.as_str() {
-            "prompt" => Change::new(path, Class::Prompt, format!("the prompt {fate}")),
-            "local" => Change::new(path, Class::Prompt, format!("{subject} {fate}")),
-            "max_bytes" | "since" if number(&new) < number(&old) => Change::new(path, Class::BreaksRecords, message),
-            "max_bytes" | "since" => Change::new(path, Class::BreaksConsumers, message),
-            // A field that came, went or changed its JSON type shows in the schema.
-            "number" | "string" if old.is_none() || new.is_none() => continue,
-            "string" if new.as_deref() == Some(FROM_STR) => Change::new(path, Class::BreaksRecords, message),
-            "string" => Change::new(path, Class::BreaksConsumers, message),
-            "number" => Change::new(path, Class::BreaksRecords, message).also(Class::BreaksConsumers),
-            _ => Change::new(path, Class::Rules, message),
-        });
-    }
-    changes
 }

@@ -9,16 +9,14 @@ mod export;
 mod facts;
 mod files;
 mod lock;
-pub(crate) mod staged;
 mod survey;
-pub(crate) mod workspace;
 
 use anyhow::Result;
 
 use crate::cli::Verdict;
 use crate::project::Project;
+use crate::workspace::Workspace;
 use survey::Survey;
-use workspace::Workspace;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {

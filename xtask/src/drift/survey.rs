@@ -9,7 +9,7 @@ use extract_core::__private::Root;
 
 use super::files::{self, Files};
 use super::lock;
-use super::workspace::{Member, Workspace};
+use crate::workspace::{Member, Workspace};
 
 pub(super) struct Survey<'a> {
     pub(super) workspace: &'a Workspace,
@@ -40,14 +40,7 @@ impl<'a> Survey<'a> {
         for member in &workspace.members {
             let folder = member.folder().join("schemas");
             let declared: Vec<_> = roots.iter().filter(|root| root.package == member.name).collect();
-            for (at, root) in declared.iter().enumerate() {
-                if let Some(twin) = declared[..at].iter().find(|other| other.name.eq_ignore_ascii_case(root.name)) {
-                    bail!(
-                        "{} and {} would share their files where case does not count; rename one",
-                        twin.name,
-                        root.name
-                    );
-                }
+            for root in &declared {
                 survey.add(root.name, &folder, files::of(root)?)?;
             }
             for name in locks(&folder)?.into_iter().filter(|name| declared.iter().all(|root| root.name != name)) {

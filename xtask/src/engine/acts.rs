@@ -7,8 +7,10 @@ use extract_core::__private::Json;
 use extract_core::engine::__private::AnyEngine;
 use extract_core::engine::{Error, ErrorKind, Record, Records};
 
+use super::actor::Actor;
+use super::context_args::{ContextArgs, Engines};
 use super::line;
-use super::store_args::{Actor, ContextArgs, Engines, Lookup};
+use super::lookup::Lookup;
 use super::words::{short_id, standing};
 use crate::cli::Verdict;
 use crate::project::Project;

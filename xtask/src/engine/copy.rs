@@ -8,9 +8,11 @@ use extract_core::engine::{Copied, ErrorKind};
 use futures_util::stream::{self, TryStreamExt as _};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::store_args::{self, Missing, of_type};
-use super::words::{printable, short_id};
+use super::filter::OfType;
+use super::store_args::{self, Missing};
+use super::words::short_id;
 use crate::cli::Verdict;
+use crate::text::printable;
 
 /// Records under way at once, which hides the round trips to a remote store.
 const CONCURRENCY: usize = 8;
@@ -22,9 +24,8 @@ pub(crate) struct Args {
     from: PathBuf,
     /// The store to write
     to: PathBuf,
-    /// Only the records of this type
-    #[arg(long, value_name = "NAME")]
-    document: Option<String>,
+    #[command(flatten)]
+    of_type: OfType,
     /// Print a JSON line for each record
     #[arg(long)]
     json: bool,
@@ -34,7 +35,7 @@ impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<Verdict> {
         let from = &store_args::open(&self.from, Missing::Refuse).await?;
         let to = &store_args::open(&self.to, Missing::Create).await?;
-        let listed = stream::try_unfold(from.list(of_type(self.document.as_deref())), async |mut listing| {
+        let listed = stream::try_unfold(from.list(self.of_type.query()), async |mut listing| {
             anyhow::Ok(listing.next().await?.map(|record| (record.key().clone(), listing)))
         });
         let copies = listed.map_ok(async |key| Ok((from.copy_to(to, &key).await, key))).try_buffered(CONCURRENCY);

@@ -8,8 +8,8 @@ use anyhow::{Context as _, ensure};
 use extract_core::engine::Job;
 use extract_core::engine::source::{InputFile, Pages, is_document, is_layout};
 
-use super::words::{count, printable};
 use crate::source_args::Conventions;
+use crate::text::{count, printable};
 
 /// Which documents, and how to read them.
 #[derive(clap::Args)]

@@ -8,14 +8,13 @@ use extract_core::engine::{Call, Entry, Error, Record, RecordedFinding};
 pub(super) type Members = Vec<(&'static str, Json)>;
 
 pub(super) fn record(record: &Record) -> Members {
-    let skipped = record.skipped().map(|(path, code)| Json::object([("path", path.into()), ("code", code.into())]));
     vec![
         ("id", record.id().into()),
         ("document", record.document().into()),
         ("status", record.status().name().into()),
         ("value", parsed(record.value())),
         ("findings", findings(record.findings())),
-        ("skipped", Json::Array(skipped.collect())),
+        ("skipped", skipped(record)),
         ("revision", number(record.revision())),
         ("name", optional(record.name())),
         ("version", number(record.version())),
@@ -24,6 +23,11 @@ pub(super) fn record(record: &Record) -> Members {
         ("updated_at", text(record.updated_at())),
         ("failure", optional(record.failure())),
     ]
+}
+
+pub(super) fn skipped(record: &Record) -> Json {
+    let skipped = record.skipped().map(|(path, code)| Json::object([("path", path.into()), ("code", code.into())]));
+    Json::Array(skipped.collect())
 }
 
 /// The line of a document that an act or an extraction failed on.
@@ -98,15 +102,15 @@ fn call(call: &Call) -> Json {
 }
 
 /// JSON text as JSON, and any other text, such as an error page, as a string.
-pub(crate) fn parsed(text: Option<&str>) -> Json {
+pub(super) fn parsed(text: Option<&str>) -> Json {
     text.map_or(Json::Null, |text| Json::parse(text).unwrap_or_else(|_| text.into()))
 }
 
-pub(crate) fn optional(text: Option<&str>) -> Json {
+pub(super) fn optional(text: Option<&str>) -> Json {
     text.map_or(Json::Null, Json::from)
 }
 
-pub(crate) fn number(number: impl Into<u64>) -> Json {
+pub(super) fn number(number: impl Into<u64>) -> Json {
     Json::Number(number.into().to_string())
 }
 

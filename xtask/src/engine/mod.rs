@@ -1,19 +1,24 @@
 //! The commands that extract documents into records, and take those through review.
 
+mod actor;
 mod acts;
 #[cfg(feature = "azure")]
 mod azure;
+mod columns;
+mod context_args;
 mod copy;
-mod export;
+mod filter;
 mod inputs;
-pub(crate) mod line;
-pub(crate) mod list;
+mod line;
+mod lookup;
 pub(crate) mod model_args;
 mod recheck;
+mod records;
+mod review;
 mod run;
 mod show;
-pub(crate) mod store_args;
-pub(crate) mod words;
+mod store_args;
+mod words;
 
 use crate::cli::Verdict;
 use crate::project::Project;
@@ -21,7 +26,7 @@ use crate::project::Project;
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Run(Box<run::Args>),
-    Records(list::Args),
+    Records(records::Args),
     Show(show::Args),
     Amend(acts::Amend),
     Waive(acts::Waive),
@@ -30,14 +35,11 @@ pub(crate) enum Command {
     Erase(acts::Erase),
     Recheck(recheck::Args),
     Copy(copy::Args),
+    Review(review::Args),
 }
 
 impl Command {
     pub(crate) fn run(self, project: &Project) -> anyhow::Result<Verdict> {
-        on_own_thread(|| self.run_here(project))
-    }
-
-    fn run_here(self, project: &Project) -> anyhow::Result<Verdict> {
         block_on(async {
             match self {
                 Command::Run(args) => args.run(project).await,
@@ -50,17 +52,10 @@ impl Command {
                 Command::Erase(args) => args.run().await,
                 Command::Recheck(args) => args.run(project).await,
                 Command::Copy(args) => args.run().await,
+                Command::Review(args) => args.run(project).await,
             }
         })
     }
-}
-
-/// A project may call `run_from` inside a runtime of its own, on whose threads ours could not start.
-pub(crate) fn on_own_thread(command: impl FnOnce() -> anyhow::Result<Verdict> + Send) -> anyhow::Result<Verdict> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(8 << 20).spawn_scoped(scope, command)?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }
 
 /// Runs a command's asynchronous part.

@@ -7,18 +7,21 @@ use anyhow::ensure;
 use extract_core::__private::Json;
 use extract_core::engine::{ErrorKind, Status};
 
+use super::actor::Actor;
+use super::context_args::{ContextArgs, Engines};
+use super::filter::OfType;
 use super::line;
-use super::store_args::{Actor, ContextArgs, Engines, StoreArgs, of_type};
-use super::words::{count, printable, short_id, standing};
+use super::store_args::StoreArgs;
+use super::words::{short_id, standing};
 use crate::cli::Verdict;
 use crate::project::Project;
+use crate::text::{count, printable};
 
 /// Run today's gates on the stored records. Open records get the new findings; submitted ones are only reported
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// Only the records of this type
-    #[arg(long, value_name = "NAME")]
-    document: Option<String>,
+    #[command(flatten)]
+    of_type: OfType,
     #[command(flatten)]
     store: StoreArgs,
     #[command(flatten)]
@@ -32,11 +35,11 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
-        self.document.as_deref().map(|name| project.document(name)).transpose()?;
+        self.of_type.document.as_deref().map(|name| project.document(name)).transpose()?;
         let (records, actor) = (self.store.open().await?, self.actor.name()?);
         let (mut engines, mut unknown) = (Engines::new(project, &self.context, &records), BTreeMap::new());
         let (mut checked, mut changed, mut blocked, mut unchecked) = (0, 0, 0, 0);
-        let mut listing = records.list(of_type(self.document.as_deref()));
+        let mut listing = records.list(self.of_type.query());
         while let Some(stored) = listing.next().await? {
             if !matches!(stored.status(), Status::Extracted | Status::Submitted) {
                 continue;

@@ -10,13 +10,16 @@ use extract_core::engine::model::ErrorKind as ModelFault;
 use extract_core::engine::{Again, Job, Outcome, Status, Stop, Summary};
 use indicatif::{ProgressBar, ProgressStyle};
 
+use super::actor::Actor;
+use super::context_args::ContextArgs;
 use super::inputs::InputArgs;
 use super::line;
 use super::model_args::{ModelArgs, seconds};
-use super::store_args::{self, Actor, ContextArgs, Missing, StoreArgs};
-use super::words::{count, printable, standing};
+use super::store_args::StoreArgs;
+use super::words::{short_id, standing};
 use crate::cli::Verdict;
 use crate::project::Project;
+use crate::text::{count, printable};
 
 /// How long Ctrl-C waits for the calls that are under way, and so paid for.
 const GRACE: Duration = Duration::from_secs(10);
@@ -87,7 +90,7 @@ impl Args {
         let document = project.document(&self.name)?;
         let context = self.context.read(project, document)?;
         let (model, actor, jobs) = (self.model_args.build(&self.model)?, self.actor.name()?, self.inputs.jobs()?);
-        let mut engine = AnyEngine::new(document, store_args::open(self.store.location(), Missing::Create).await?);
+        let mut engine = AnyEngine::new(document, self.store.open_or_create().await?);
         (engine.model, engine.context, engine.narrow, engine.reasks) = (Some(model), context, self.narrow, self.reask);
         engine.lease = self.lease.unwrap_or(AnyEngine::LEASE).max(Duration::from_secs(1));
 
@@ -126,7 +129,7 @@ impl Args {
             bar.suspend(|| anstream::eprintln!("warning: {name}: {warning}"));
         }
         if let Outcome::Failed(error) = outcome {
-            let id = job.id().filter(|_| error.model().is_some()).map(super::words::short_id);
+            let id = job.id().filter(|_| error.model().is_some()).map(short_id);
             let id = id.map(|id| format!(" ({id})")).unwrap_or_default();
             bar.suspend(|| anstream::eprintln!("failed[{}] {name}{id}: {error}", error.code()));
         }
@@ -157,7 +160,7 @@ impl Args {
         } else {
             writeln!(io::stdout(), "{summary}{submitted}")?;
             if tally.to_review > 0 {
-                writeln!(io::stdout(), "to review: cargo xtask records --flagged{}", self.store.as_argument())?;
+                writeln!(io::stdout(), "to review: cargo xtask records --flagged{}", arguments(self.store.option()))?;
             }
         }
         if let Some(error) = summary.fatal() {
@@ -185,6 +188,14 @@ impl Tally {
             _ => {}
         }
     }
+}
+
+/// Options as a shell takes them, each after a space.
+fn arguments(options: impl IntoIterator<Item = (&'static str, String)>) -> String {
+    options
+        .into_iter()
+        .filter_map(|(name, value)| Some(format!(" {name} {}", shlex::try_quote(&value).ok()?)))
+        .collect()
 }
 
 async fn stop_on_ctrl_c(stop: Stop, bar: ProgressBar) {

@@ -10,9 +10,10 @@ use extract_core::engine::{Action, Entry, Record, RecordedFinding};
 use extract_core::ground::Location;
 
 use super::line;
-use super::store_args::Lookup;
-use super::words::{printable, short_id};
+use super::lookup::Lookup;
+use super::words::heading;
 use crate::cli::Verdict;
+use crate::text::printable;
 
 /// Explain a record or one value: its findings, who or what set it, where it is printed, and its history
 #[derive(clap::Args)]
@@ -132,9 +133,7 @@ impl Explanation<'_> {
 
     fn write(&self, out: &mut impl Write, source: Option<&Source>) -> io::Result<()> {
         let record = self.record;
-        let (id, document, status) = (short_id(record.id()), printable(record.document()), record.status());
-        let name = record.name().map(|name| format!(" ({})", printable(name))).unwrap_or_default();
-        writeln!(out, "{id} {document}{name}: {status}, revision {}", record.revision())?;
+        writeln!(out, "{}", heading(record))?;
         if record.value().is_some() {
             let label = if self.pointer.is_empty() { String::new() } else { format!("{} = ", printable(self.pointer)) };
             writeln!(out, "\n{label}{}", pretty(&self.value))?;

@@ -9,6 +9,7 @@ use extract_core::ground::__private::readings;
 
 use super::set::Case;
 use crate::source_args::Conventions;
+use crate::text::printable;
 
 /// No spelling reaches across this, from one label into the next.
 const BETWEEN: &str = "\n§§\n";
@@ -35,7 +36,7 @@ pub(super) fn settle(cases: &mut [Case], root: &Root, conventions: &Conventions)
         walk.visit(&mut case.labels, root.shape, case.line, "")?;
     }
     if !walk.strangers.is_empty() {
-        let paths: Vec<_> = walk.strangers.iter().map(|path| path.escape_debug().to_string()).collect();
+        let paths: Vec<_> = walk.strangers.iter().map(|path| printable(path)).collect();
         anstream::eprintln!(
             "warning: `{}` lacks these labelled fields, so they are not scored: {}",
             root.name,

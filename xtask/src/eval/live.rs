@@ -11,9 +11,10 @@ use futures_util::{StreamExt as _, stream};
 use indicatif::ProgressBar;
 
 use super::Judge;
-use super::run::Reply;
+use super::replies::Reply;
 use super::score::Scored;
 use super::set::{Case, Origin};
+use crate::engine::block_on;
 use crate::engine::model_args::ModelArgs;
 
 #[derive(clap::Args)]
@@ -51,7 +52,7 @@ impl Args {
         let (model, progress) = (self.settings.build(name)?, ProgressBar::new(cases.len() as u64));
         let asked = stream::iter(cases).map(|case| self.ask_one(&*model, judge, case, &progress));
         let mut answers = asked.buffered(self.concurrency.get());
-        let outcome = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+        let outcome = block_on(async {
             let (mut replied, mut last_error) = (false, None);
             while let Some((reply, scored)) = answers.next().await.transpose()? {
                 keep(&reply, scored)?;

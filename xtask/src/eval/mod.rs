@@ -6,7 +6,7 @@ mod lines;
 #[cfg(feature = "engine")]
 mod live;
 mod print;
-mod run;
+mod replies;
 mod score;
 mod set;
 mod tally;
@@ -19,11 +19,12 @@ use anyhow::{Context as _, bail, ensure};
 use extract_core::__private::{AnyContext, AnyDocument, Grounding, Options};
 use extract_core::Source;
 
-use self::run::{Recorded, Reply, Saver};
+use self::replies::{Recorded, Reply, Saver};
 use self::score::Scored;
 use self::set::Case;
 use self::tally::{Comparison, Fields, Tally};
 use crate::cli::Verdict;
+use crate::context::ContextFile;
 use crate::project::Project;
 use crate::source_args::{Conventions, Dates, Decimals};
 
@@ -49,9 +50,8 @@ pub(crate) struct Args {
     /// Take only the first N documents
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
-    /// The trusted state that the type's rules need, as JSON
-    #[arg(long, value_name = "FILE")]
-    context: Option<PathBuf>,
+    #[command(flatten)]
+    context: ContextFile,
     #[command(flatten)]
     conventions: Conventions,
     /// The order of dates in labels that are copied as printed, if it is not that of --dates
@@ -99,7 +99,7 @@ impl Judge<'_> {
 impl Args {
     pub(crate) fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let document = project.document(&self.name)?;
-        let context = project.context(document, self.context.as_deref())?;
+        let context = self.context.read(project, document)?;
         let context = context.as_ref().map(|context| &context.value);
         let judge = Judge { document, context, conventions: &self.conventions };
 
@@ -108,8 +108,8 @@ impl Args {
         labels::settle(&mut cases, document.root, &in_labels).with_context(|| self.set.display().to_string())?;
         let fields = Fields::new(&self.fields, &cases)?;
         let mut replies = self.replies(&mut cases)?;
-        let earlier = self.against.as_deref().map(run::read).transpose()?;
-        let inputs = [Some(&self.set), self.replies.as_ref(), self.against.as_ref(), self.context.as_ref()];
+        let earlier = self.against.as_deref().map(replies::read).transpose()?;
+        let inputs = [Some(&*self.set), self.replies.as_deref(), self.against.as_deref(), self.context.path()];
         let mut saver = Saver::new(self.save.as_deref(), inputs.into_iter().flatten(), document.root.name)?;
 
         let (mut scores, mut unanswered) = (Vec::new(), Vec::new());
@@ -162,7 +162,7 @@ impl Args {
             let own = cases.iter_mut().filter_map(|case| Some((case.name.clone(), case.reply.take()?)));
             return Ok(own.filter(|_| !self.is_live()).collect());
         };
-        let (recorded, names) = (run::read(path)?, cases.iter().map(|case| &case.name).collect::<HashSet<_>>());
+        let (recorded, names) = (replies::read(path)?, cases.iter().map(|case| &case.name).collect::<HashSet<_>>());
         let strangers = recorded.iter().filter(|recorded| !names.contains(&recorded.name)).count();
         ensure!(strangers < recorded.len(), "{}: none of its names is in the set", path.display());
         if strangers > 0 {

@@ -6,6 +6,8 @@ use serde::Serialize;
 
 use super::score::{Flag, Scored};
 use super::tally::{Comparison, Fate, FieldTally, Fields, Tally};
+use crate::table::Table;
+use crate::text::printable;
 
 /// How many names are listed for each kind of change.
 const NAMED: usize = 10;
@@ -72,8 +74,7 @@ pub(super) fn comparison(out: &mut impl Write, Comparison { before, after, chang
         row("stopped and wrong".into(), both(&|tally| tally.stopped_wrong)),
         row("stopped and right".into(), both(&|tally| tally.stopped_right)),
     ];
-    let find = |tally: &'_ Tally, name: &str| tally.fields.iter().position(|field| field.field == name);
-    let lost = before.fields.iter().filter(|field| find(after, &field.field).is_none());
+    let lost = before.fields.iter().filter(|old| after.fields.iter().all(|new| new.field != old.field));
     for FieldTally { field, .. } in after.fields.iter().chain(lost) {
         let of = |count: fn(&FieldTally) -> usize| {
             both(&|tally| tally.fields.iter().find(|each| each.field == *field).map_or(0, count))
@@ -86,7 +87,7 @@ pub(super) fn comparison(out: &mut impl Write, Comparison { before, after, chang
     writeln!(out, "{}", if changes.is_empty() { "\nNo document changed its outcome." } else { "" })?;
     for alike in changes.chunk_by(|one, other| (one.before, one.after) == (other.before, other.after)) {
         let Some(first) = alike.first() else { continue };
-        let names: Vec<_> = alike.iter().take(NAMED).map(|change| visible(&change.name)).collect();
+        let names: Vec<_> = alike.iter().take(NAMED).map(|change| printable(&change.name)).collect();
         let more = if alike.len() > NAMED { format!(" and {} more", alike.len() - NAMED) } else { String::new() };
         writeln!(out, "Now {}, before {}: {}{more}", words(first.after), words(first.before), names.join(", "))?;
     }
@@ -100,7 +101,7 @@ pub(super) fn values(out: &mut impl Write, scores: &[Scored], fields: &Fields) -
         if notable.peek().is_some() {
             let codes = Vec::from_iter(scored.stopped_by.iter().map(String::as_str)).join(", ");
             let verdict = if scored.accepted { String::from("accepted") } else { format!("stopped by {codes}") };
-            writeln!(out, "\n{}", visible(&format!("{}: {verdict}", scored.name)))?;
+            writeln!(out, "\n{}", printable(&format!("{}: {verdict}", scored.name)))?;
         }
         for value in notable {
             let [label, got] = value.shown.each_ref().map(|json| json.as_deref().unwrap_or("nothing"));
@@ -110,7 +111,7 @@ pub(super) fn values(out: &mut impl Write, scores: &[Scored], fields: &Fields) -
                 Flag::Warning => format!("warned  {}: {got}, expected {label}", value.path),
                 Flag::None => format!("missed  {}: {got}, expected {label}", value.path),
             };
-            writeln!(out, "  {}", visible(&line))?;
+            writeln!(out, "  {}", printable(&line))?;
         }
     }
     Ok(())
@@ -129,26 +130,13 @@ fn share(part: usize, whole: usize) -> String {
     if whole == 0 { String::from("-") } else { format!("{:.1}%", 100.0 * part as f64 / whole as f64) }
 }
 
-/// A file's text must not steer the terminal.
-fn visible(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { c.escape_default().to_string() } else { c.to_string() }).collect()
-}
-
-/// After a blank line: the first column to the left, and the others to the right. Nothing, if there are no rows.
+/// After a blank line. Nothing, if there are no rows.
 fn table(out: &mut impl Write, heading: &[&str], rows: impl Iterator<Item = Vec<String>>) -> io::Result<()> {
-    let rows = rows.map(|row| row.iter().map(|cell| visible(cell)).collect());
-    let rows: Vec<Vec<String>> = [heading.iter().map(|cell| visible(cell)).collect()].into_iter().chain(rows).collect();
+    let heading = heading.iter().map(|cell| (*cell).to_owned()).collect();
+    let rows: Vec<Vec<String>> = [heading].into_iter().chain(rows).collect();
     if rows.len() == 1 {
         return Ok(());
     }
-    let width = |column: usize| rows.iter().filter_map(|row| Some(row.get(column)?.chars().count())).max().unwrap_or(0);
-    let widths: Vec<usize> = (0..heading.len()).map(width).collect();
     writeln!(out)?;
-    for row in &rows {
-        let cells = row.iter().zip(&widths).enumerate();
-        let cells = cells
-            .map(|(at, (cell, width))| if at == 0 { format!("{cell:<width$}") } else { format!("  {cell:>width$}") });
-        writeln!(out, "{}", cells.collect::<String>().trim_end())?;
-    }
-    Ok(())
+    Table::of_figures().write(out, &rows)
 }

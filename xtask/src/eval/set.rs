@@ -8,7 +8,7 @@ use extract_core::Source;
 use extract_core::ground::PageWords;
 
 use super::lines::{self, given};
-use super::run::Reply;
+use super::replies::Reply;
 use crate::source_args::Conventions;
 
 /// One document of a set.

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::score::{self, Flag, Scored, Value, ancestors};
 use super::set::Case;
+use crate::text::printable;
 
 /// The fields that count; all of them if there are none.
 pub(super) struct Fields(Vec<String>);
@@ -20,7 +21,7 @@ impl Fields {
             ensure!(
                 labelled.iter().flat_map(|field| ancestors(field)).any(|field| field == name),
                 "--fields: no document labels {name}; the labelled fields are {}",
-                Vec::from_iter(labelled).join(", ").escape_debug()
+                printable(&Vec::from_iter(labelled).join(", "))
             );
         }
         Ok(Fields(wanted))

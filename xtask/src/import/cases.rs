@@ -6,9 +6,11 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 use extract_core::__private::{Json, Number};
 
-use super::keywords::{self, Kind, REFERENCES};
+use super::chain::Chain;
 use super::ledger::Ledger;
-use super::refs::{Refs, address, printable};
+use crate::schema_file::keywords::{self, Kind, REFERENCES};
+use crate::schema_file::refs::{Refs, address};
+use crate::text::excerpt;
 
 /// A choice that would multiply the cases of another choice beyond this is given up.
 const MAX_PRODUCT: usize = 64;
@@ -171,7 +173,7 @@ fn declared_kinds<'a>(ledger: &mut Ledger<'a>, parts: &[&'a Json]) -> Result<Opt
                 bail!(
                     "{}: {} is no type: expected string, number, integer, boolean, array, object or null",
                     ledger.path(name),
-                    printable(&name.to_string())
+                    excerpt(&name.to_string())
                 );
             };
             kinds.push(kind);
@@ -255,41 +257,6 @@ fn only_ties_keys(refs: &Refs<'_>, branch: &Json) -> bool {
         |key: &str| ["required", "not", "dependencies", "dependentRequired", "if", "then", "else"].contains(&key);
     let mut keys = branch.as_object().unwrap_or_default().iter().map(|(key, _)| key);
     constrains(branch) && !allows_nothing(refs, branch) && keys.all(|key| ties(key) || !keywords::constrains(key))
-}
-
-/// A run of schemas of which each only leads to the next, and may allow null besides.
-pub(super) struct Chain<'a> {
-    /// From the outermost to the core.
-    pub links: Vec<&'a Json>,
-    pub core: &'a Json,
-    /// The last link that is a definition.
-    pub definition: Option<&'a Json>,
-}
-
-impl<'a> Chain<'a> {
-    pub(super) fn from(refs: &Refs<'a>, schema: &'a Json) -> Chain<'a> {
-        let links: Vec<&Json> = std::iter::successors(Some(schema), |link| next_link(refs, link)).collect();
-        let definition = links.iter().copied().rfind(|link| refs.is_definition(link));
-        Chain { core: links.last().copied().unwrap_or(schema), links, definition }
-    }
-}
-
-fn next_link<'a>(refs: &Refs<'a>, schema: &'a Json) -> Option<&'a Json> {
-    let keys = schema.as_object()?.iter();
-    let mut bearing = keys.filter(|(key, _)| keywords::constrains(key) && key != "nullable" && key != "type");
-    let ((key, value), None) = (bearing.next()?, bearing.next()) else { return None };
-    let only = |is_idle: &dyn Fn(&Json) -> bool| {
-        let mut others = value.as_array()?.iter().filter(|member| !is_idle(member));
-        others.next().filter(|_| others.next().is_none())
-    };
-    let next = match key.as_str() {
-        "allOf" => only(&|member| !constrains(member)),
-        "anyOf" | "oneOf" => only(&|member| is_null(member) || allows_nothing(refs, member)),
-        _ => refs.target(schema),
-    }?;
-    // A `type` beside a reference often only repeats the target's.
-    let repeats = |declared| !key.ends_with("yOf") && key != "oneOf" && refs.member(next, "type") == Some(declared);
-    refs.member(schema, "type").is_none_or(repeats).then_some(next)
 }
 
 pub(super) fn is_null(schema: &Json) -> bool {

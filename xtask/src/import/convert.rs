@@ -5,13 +5,14 @@ use std::collections::{BTreeSet, HashMap};
 use anyhow::{Result, bail};
 use extract_core::__private::Json;
 
-use super::cases::{self, Case, Chain};
-use super::keywords::{Kind, REFERENCES};
+use super::cases::{self, Case};
+use super::chain::Chain;
 use super::ledger::Ledger;
 use super::model::{Body, Data, Field, Hint, Item, Tagging, Type, TypeId, Value, Variant};
-use super::refs::{Address, address};
 use super::strings::lift_meanings;
-use super::words;
+use crate::rust_source::words;
+use crate::schema_file::keywords::{Kind, REFERENCES};
+use crate::schema_file::refs::{Address, address};
 
 /// How deep values may nest. The reader takes no deeper document.
 const MAX_DEPTH: usize = 64;

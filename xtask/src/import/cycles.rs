@@ -10,7 +10,7 @@ use extract_core::__private::Json;
 
 use super::ledger::Ledger;
 use super::model::{Body, Data, Item, Tagging, Type, TypeId, Value};
-use super::names;
+use crate::rust_source::names;
 
 const MAX_TYPES: usize = 10_000;
 

@@ -5,8 +5,9 @@ use std::collections::{HashMap, HashSet};
 use anyhow::{Result, bail};
 use extract_core::__private::Json;
 
-use super::keywords;
-use super::refs::{Address, Refs, address, printable, text_weight};
+use crate::schema_file::keywords;
+use crate::schema_file::refs::{Address, Refs, address, text_weight};
+use crate::text::excerpt;
 
 /// Merging `allOf` and `anyOf` can multiply a small schema. The work may be so many steps, and so many more for each
 /// value in the file.
@@ -83,8 +84,8 @@ impl<'a> Ledger<'a> {
         self.change(keyword, &format!("not checked: {why}"));
         let refs = self.refs;
         let quote = || match refs.key(keyword) {
-            Some(key) => printable(&format!("\"{key}\": {keyword}")),
-            None => printable(&keyword.to_string()),
+            Some(key) => excerpt(&format!("\"{key}\": {keyword}")),
+            None => excerpt(&keyword.to_string()),
         };
         self.marks.entry(address(keyword)).or_insert_with(quote).clone()
     }

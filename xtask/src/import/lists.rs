@@ -4,9 +4,11 @@ use anyhow::Result;
 use extract_core::__private::Json;
 
 use super::cases::{self, Case};
+use super::chain::Chain;
 use super::convert::{Converter, Place};
 use super::model::{Body, Field, Hint, Type, Value};
-use super::{numbers, words};
+use super::numbers;
+use crate::rust_source::words;
 
 impl<'a> Converter<'a> {
     pub(super) fn list(&mut self, case: &Case<'a>, place: &Place<'a>) -> Result<Value> {
@@ -51,7 +53,7 @@ impl<'a> Converter<'a> {
 
         // Only a type can carry the description of a list's items.
         let mut doc = Vec::new();
-        let is_own = schemas.iter().all(|schema| cases::Chain::from(refs, schema).definition.is_none());
+        let is_own = schemas.iter().all(|schema| Chain::from(refs, schema).definition.is_none());
         match item.ty {
             _ if item.doc.is_empty() => {}
             Type::Named(id) => match self.items.get_mut(id).filter(|_| id >= fresh && is_own) {

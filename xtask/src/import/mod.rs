@@ -1,45 +1,40 @@
 //! `import`: a JSON Schema as a module of `#[derive(Extract)]` types.
 //!
-//! `file` and `refs` read the schema. `convert` makes a model of types from it, with a module for each kind of value,
-//! while the `ledger` accounts for each keyword. `cycles`, `names` and `print` make source of the model.
+//! `convert` makes a model of types from the schema, with a module for each kind of value, while the `ledger` accounts
+//! for each keyword. `cycles`, `type_names` and `print` make source of the model.
 
 mod cases;
+mod chain;
 mod convert;
 mod cycles;
-pub(crate) mod file;
-mod keywords;
 mod ledger;
 mod limits;
 mod lists;
-pub(crate) mod literals;
 mod model;
-pub(crate) mod names;
 mod numbers;
 mod objects;
 mod print;
-mod refs;
+mod rename_all;
 mod repeats;
 mod strings;
 mod tags;
+mod type_names;
 mod unions;
-mod words;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use extract_core::__private::Json;
 
 use crate::cli::Verdict;
-use cases::Chain;
+use crate::rust_source::words;
+use crate::schema_file::refs::Refs;
+use crate::schema_file::{self, SchemaFile};
+use crate::text::excerpt;
+use chain::Chain;
 use convert::Converter;
-use file::SchemaFile;
 use ledger::Ledger;
-pub(crate) use refs::is_unprintable;
-use refs::{Refs, printable};
-
-/// Room for the deepest schema within the limits, in a build without optimization.
-const STACK_BYTES: usize = 64 << 20;
 
 const MAX_NAME: usize = 64;
 
@@ -57,11 +52,9 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self) -> Result<Verdict> {
-        let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || {
-            let file = file::read(&self.file)?;
-            import(&file, self.name, &self.file).with_context(|| printable(&self.file.display().to_string()))
-        })?;
-        let (module, notices) = worker.join().map_err(|_| anyhow!("the import failed"))??;
+        let file = schema_file::read(&self.file)?;
+        let (module, notices) =
+            import(&file, self.name, &self.file).with_context(|| excerpt(&self.file.display().to_string()))?;
         let notices: String = notices.iter().flat_map(|notice| ["note: ", notice, "\n"]).collect();
         std::io::stderr().write_all(notices.as_bytes())?;
         std::io::stdout().write_all(module.as_bytes())?;
@@ -79,7 +72,7 @@ fn document_name(name: &str) -> Result<String> {
 
 /// The module, and the notices.
 fn import(file: &SchemaFile, name: Option<String>, path: &Path) -> Result<(String, Vec<String>)> {
-    let refs = Refs::with_origin(&file.schema, file.origin.clone())?;
+    let refs = Refs::new(&file.schema, file.origin.clone())?;
     let mut converter = Converter::new(Ledger::new(&refs));
     let schema = root_schema(&mut converter.ledger, &file.schema, name.as_deref())?;
     let document = name.unwrap_or_else(|| {
@@ -106,8 +99,8 @@ fn import(file: &SchemaFile, name: Option<String>, path: &Path) -> Result<(Strin
         root.doc.insert(0, description.clone());
     }
     let mut notices = [file.left_out.clone(), ledger.close()].concat();
-    let names = names::types(&items, &document, is_export);
-    let breach = limits::breach(&items, &names, &document).map(|breach| printable(&breach));
+    let names = type_names::of(&items, &document, is_export);
+    let breach = limits::breach(&items, &names, &document).map(|breach| excerpt(&breach));
     if let Some(breach) = &breach {
         let path = refs.path(schema);
         notices.push(format!("{path}: {breach}; it gets `providers()`, so that the build checks no provider's limits"));
@@ -132,7 +125,7 @@ fn root_schema<'a>(ledger: &mut Ledger<'a>, root: &'a Json, name: Option<&str>) 
         bail!(
             "{}: there are only definitions; choose one with --name: {}",
             ledger.path(root),
-            printable(&keys.join(", "))
+            excerpt(&keys.join(", "))
         );
     };
     ledger.meet(root)?;

@@ -4,9 +4,9 @@ use extract_core::__private::{Bound, Json, Number};
 
 use super::cases::{Case, Cases};
 use super::convert::{Converter, Place};
-use super::keywords::Kind;
-use super::literals;
 use super::model::Value;
+use crate::rust_source::literals;
+use crate::schema_file::keywords::Kind;
 
 /// How pydantic's pattern for a `Decimal` that is written as a string begins.
 const PYDANTIC_DECIMAL: &str = r"^(?!^[-+.]*$)[+-]?0*";

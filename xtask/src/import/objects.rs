@@ -7,9 +7,9 @@ use extract_core::__private::Json;
 
 use super::cases::{self, Case};
 use super::convert::{Converter, Place};
-use super::keywords::Kind;
 use super::model::{Body, Field, Hint, Type, TypeId, Value};
-use super::words;
+use crate::rust_source::words;
+use crate::schema_file::keywords::Kind;
 
 /// Keywords that speak of the keys that `properties` does not name.
 const OTHER_KEYS: [&str; 2] = ["additionalProperties", "unevaluatedProperties"];

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::literals;
 use super::model::{Body, Data, Field, Item, Tagging, Type, Value, Variant};
-use super::names::{self, Spelling};
+use super::rename_all::Spelling;
+use super::type_names;
+use crate::rust_source::{literals, names};
 
 const WIDTH: usize = 100;
 
@@ -53,7 +54,7 @@ impl Printer<'_> {
         let is_plain = matches!(&item.body, Body::Enum(_, all) if all.iter().all(|one| matches!(one.data, Data::Unit)));
         let derives = if is_plain { "Copy, PartialEq, Eq" } else { "PartialEq" };
         self.line(&format!("#[derive(Debug, Clone, {derives}, Extract)]"));
-        if !names::is_camel_case(name) {
+        if !type_names::is_camel_case(name) {
             self.line("#[allow(non_camel_case_types)]");
         }
         if let Some((document, breach)) = root {

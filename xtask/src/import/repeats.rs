@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::model::{Body, Item, Type, TypeId};
-use super::words;
+use crate::rust_source::words;
 
 /// Points the uses of equal types at one of them. Their names must end alike, as `billingAddress` and
 /// `shippingAddress` do, or they are equal only by chance. Definitions stay apart.

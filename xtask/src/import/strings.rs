@@ -2,17 +2,16 @@
 
 use std::collections::HashSet;
 
-use extract_core::__private::{Bound, Json, LOCAL_DATE_TIME, LOCAL_TIME, YEAR_MONTH};
+use extract_core::__private::{Bound, Format, Json, LOCAL_DATE_TIME, LOCAL_TIME, YEAR_MONTH};
 
 use super::cases::Case;
 use super::convert::{Converter, Place};
-use super::keywords::Kind;
 use super::model::{Data, Value, Variant};
-use super::refs::printable;
-use super::{literals, numbers};
+use super::numbers;
 use crate::pattern_syntax::{self, Refusal};
-
-const FORMATS: &[&str] = &["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid", "uri"];
+use crate::rust_source::literals;
+use crate::schema_file::keywords::{FORMATS, Kind, format_named};
+use crate::text::excerpt;
 
 /// How zod's pattern for a calendar date begins. It writes that beside `format`.
 const ZOD_DATE: &str = r"^(?:(?:\d\d[2468][048]|\d\d[13579][26]|";
@@ -22,7 +21,7 @@ pub(super) fn pattern_check(pattern: &str) -> Result<String, String> {
     let taken = match pattern_syntax::parse(pattern) {
         Ok(_) => pattern.to_owned(),
         Err(Refusal::Respell(mended)) => mended,
-        Err(Refusal::Unusable(reason)) => return Err(printable(&reason)),
+        Err(Refusal::Unusable(reason)) => return Err(excerpt(&reason)),
     };
     Ok(format!("pattern = {}", literals::raw_string(&taken)))
 }
@@ -92,10 +91,12 @@ impl<'a> Converter<'a> {
     fn format(&mut self, case: &Case<'a>, lost: &mut Vec<String>) -> Option<&'a str> {
         let mut chosen = self.has_type(case, "date").then_some("date");
         for format in self.ledger.take_all(&case.parts, "format") {
-            match format.as_str().filter(|name| FORMATS.contains(name)) {
+            match format.as_str().filter(|name| format_named(name).is_some()) {
                 Some(name) if *chosen.get_or_insert(name) == name => {}
                 Some(_) => lost.push(self.ledger.lose(format, "the string has another format already")),
-                None => lost.push(self.ledger.lose(format, &format!("the formats are {}", FORMATS.join(", ")))),
+                None => lost.push(
+                    self.ledger.lose(format, &format!("the formats are {}", FORMATS.map(Format::name).join(", "))),
+                ),
             }
         }
         chosen
@@ -138,7 +139,7 @@ impl<'a> Converter<'a> {
         }
         let [mut low, mut high] = self.date_bounds(case).map(|bounds| {
             let dated = bounds.into_iter().filter_map(|(keyword, exclusive)| {
-                let date = keyword.as_str().filter(|text| name == "Date" && is_date(text));
+                let date = keyword.as_str().filter(|text| name == "Date" && Format::Date.matches(text));
                 lost.extend(date.is_none().then(|| self.ledger.lose(keyword, "only a `Date` takes a range, of dates")));
                 Some((date?, exclusive, keyword))
             });
@@ -166,10 +167,6 @@ impl<'a> Converter<'a> {
             taken.into_iter().flat_map(|(all, exclusive)| all.into_iter().map(move |one| (one, exclusive))).collect()
         })
     }
-}
-
-fn is_date(text: &str) -> bool {
-    extract_core::__private::Format::Date.matches(text)
 }
 
 /// An export lists what an enum's values mean in its description, as `- value: meaning`. This moves them back.

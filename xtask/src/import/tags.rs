@@ -5,10 +5,11 @@ use std::collections::{HashMap, HashSet};
 use anyhow::Result;
 use extract_core::__private::Json;
 
-use super::cases::{self, Case, Chain};
+use super::cases::{self, Case};
+use super::chain::Chain;
 use super::convert::{Converter, Key, Place};
 use super::model::{Body, Data, Hint, Tagging, Type, TypeId, Value, Variant};
-use super::refs::address;
+use crate::schema_file::refs::address;
 
 /// An object's keys that hold one of some given strings, each with those strings and its schemas.
 type Constants<'a> = Vec<(&'a str, Vec<&'a str>, Vec<&'a Json>)>;

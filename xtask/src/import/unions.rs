@@ -4,12 +4,13 @@ use std::collections::HashSet;
 
 use anyhow::Result;
 
-use super::cases::{self, Case, Cases, Chain};
+use super::cases::{self, Case, Cases};
+use super::chain::Chain;
 use super::convert::{Converter, Place};
-use super::keywords::Kind;
 use super::model::{Body, Data, Hint, Tagging, Type, TypeId, Value, Variant};
-use super::refs::address;
 use super::strings::lift_meanings;
+use crate::schema_file::keywords::Kind;
+use crate::schema_file::refs::address;
 
 impl<'a> Converter<'a> {
     pub(super) fn union(

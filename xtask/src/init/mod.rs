@@ -9,8 +9,9 @@ use std::io::Write;
 use anyhow::{Context, Result, bail};
 
 use crate::cli::Verdict;
-use crate::drift::staged::Staged;
-use crate::drift::workspace::{Member, UPDATE, Workspace, cargo};
+use crate::staged::Staged;
+use crate::workspace::child::{UPDATE, cargo};
+use crate::workspace::{Member, Workspace};
 use toml_file::TomlFile;
 
 const LIBRARY: &[&str] = &["lib", "rlib"];

@@ -8,7 +8,7 @@ use toml_edit::{Array, InlineTable, value};
 use super::LIBRARY;
 use super::source::relative;
 use super::toml_file::TomlFile;
-use crate::drift::workspace::{Member, Workspace};
+use crate::workspace::{Member, Workspace};
 
 pub(super) fn files(package: &str, folder: &Path, xtask: InlineTable, libraries: &[&Member]) -> [(PathBuf, String); 2] {
     let edition = libraries.iter().map(|member| member.edition.as_str()).fold("2018", Ord::max);

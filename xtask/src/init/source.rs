@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use toml_edit::{Array, InlineTable, Item};
 
 use super::toml_file::TomlFile;
-use crate::drift::workspace::Workspace;
+use crate::workspace::Workspace;
 
 /// The dependency, for the manifest in `folder`.
 pub(super) fn dependency(workspace: &Workspace, root: &TomlFile, folder: &Path) -> Result<InlineTable> {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, TableLike};
 
-use crate::drift::staged::Staged;
-use crate::drift::workspace::Workspace;
+use crate::staged::Staged;
+use crate::workspace::Workspace;
 
 pub(super) struct TomlFile {
     pub(super) path: PathBuf,

@@ -6,6 +6,9 @@ use extract_core::__private::schema::{DIALECTS, Row, rows, schema};
 use extract_core::__private::{Json, Root};
 use extract_core::{Dialect, SchemaError};
 
+use crate::table::Table;
+use crate::text::shortened;
+
 /// A longer constraint, such as a set of 200 currencies, is cut short in the table.
 const WIDEST: usize = 48;
 
@@ -52,16 +55,11 @@ impl Explanation {
         let heading = ["path", "keyword", "constraint"].into_iter().chain(self.columns.iter().map(|(it, _)| it.name()));
         let mut table = vec![heading.map(str::to_owned).collect::<Vec<_>>()];
         for row in &self.rows {
-            let words = format!("{}{}", if row.local { "local: " } else { "" }, shortened(&row.words));
+            let words = format!("{}{}", if row.local { "local: " } else { "" }, shortened(&row.words, WIDEST));
             let enforcers = self.enforcers(row).map(|(_, who)| who.unwrap_or("-").to_owned());
-            table.push([printable(&row.path), row.keyword.to_owned(), words].into_iter().chain(enforcers).collect());
+            table.push([row.path.clone(), row.keyword.to_owned(), words].into_iter().chain(enforcers).collect());
         }
-        let width = |column: usize| table.iter().map(|cells| cells[column].chars().count()).max().unwrap_or(0);
-        let widths: Vec<_> = (0..table[0].len()).map(width).collect();
-        for cells in &table {
-            let padded: Vec<_> = cells.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}")).collect();
-            writeln!(out, "{}", padded.join("  ").trim_end())?;
-        }
+        Table::default().write(out, &table)?;
         writeln!(
             out,
             "\n{PROVIDER}: enforced while the model writes, and again by gate 2. {GATE}: checked on the reply alone."
@@ -74,16 +72,4 @@ impl Explanation {
         }
         Ok(())
     }
-}
-
-fn shortened(words: &str) -> String {
-    let words = printable(words);
-    if words.chars().count() > WIDEST { words.chars().take(WIDEST - 1).chain(['…']).collect() } else { words }
-}
-
-/// A line feed in a key or a pattern would break the table.
-fn printable(text: &str) -> String {
-    text.chars()
-        .map(|letter| if letter.is_control() { letter.escape_debug().collect() } else { String::from(letter) })
-        .collect()
 }

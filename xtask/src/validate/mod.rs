@@ -12,6 +12,7 @@ use extract_core::__private::{AnyDocument, Grounding, Options};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::cli::Verdict;
+use crate::context::ContextFile;
 use crate::project::Project;
 use crate::source_args::Conventions;
 use input::{Input, Reply};
@@ -28,9 +29,8 @@ pub(crate) struct Args {
     /// Read every input as JSON Lines, whatever its name
     #[arg(long)]
     lines: bool,
-    /// The trusted state for the type's rules, as JSON
-    #[arg(long, value_name = "FILE")]
-    context: Option<PathBuf>,
+    #[command(flatten)]
+    context: ContextFile,
     /// The document that the replies were read from. If absent, grounding is listed as skipped
     #[arg(long, value_name = "FILE")]
     source: Option<PathBuf>,
@@ -44,8 +44,8 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let document = project.document(&self.name)?;
-        let context = project.context(document, self.context.as_deref())?;
-        if context.is_none() && self.context.is_some() {
+        let context = self.context.read(project, document)?;
+        if context.is_none() && self.context.path().is_some() {
             anstream::eprintln!("warning: `{}` declares no context, so --context is not read", self.name);
         }
         let source = self.source.as_deref().map(|path| self.conventions.read(path)).transpose()?;

@@ -7,8 +7,8 @@ use anyhow::Context as _;
 use extract_core::__private::{Json, escape_segment};
 use extract_core::engine::Record;
 
+use super::filter::Selection;
 use super::line;
-use super::list::Selection;
 
 const FIXED: [&str; 6] = ["id", "document", "status", "revision", "name", "findings"];
 

@@ -1,5 +1,8 @@
 //! Reads a schema file, and takes off what a provider's request or an Azure analyzer puts around the schema.
 
+pub(crate) mod keywords;
+pub(crate) mod refs;
+
 use std::collections::HashMap;
 use std::io::Read;
 use std::path::Path;
@@ -7,9 +10,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use extract_core::__private::{Json, escape_segment};
 
-use super::keywords;
-pub(crate) use super::refs::Refs;
-use super::refs::printable;
+use crate::text::excerpt;
 
 const MAX_MEBIBYTES: u64 = 8;
 
@@ -33,7 +34,7 @@ const WRAPPERS: &[&str] = &[
 ];
 
 /// A schema, and what its wrappers said about it.
-pub(super) struct SchemaFile {
+pub(crate) struct SchemaFile {
     pub schema: Json,
     pub name: Option<String>,
     pub description: Option<String>,
@@ -44,7 +45,7 @@ pub(super) struct SchemaFile {
 
 /// Where a schema stood in its file, so that a path can be given as the user sees it.
 #[derive(Clone, Default)]
-pub(super) struct Origin {
+pub(crate) struct Origin {
     /// The pointer of the schema.
     pub pointer: String,
     /// Keys of the root that the file spells otherwise: ours, then the file's.
@@ -52,14 +53,10 @@ pub(super) struct Origin {
 }
 
 /// The schema in a file of at most 8 MiB, or on standard input for `-`, without its wrappers. No object in it has a
-/// key twice. [`Refs`] follows its references.
-pub(crate) fn read_schema(path: &Path) -> Result<Json> {
-    read(path).map(|file| file.schema)
-}
-
-pub(super) fn read(path: &Path) -> Result<SchemaFile> {
+/// key twice. [`refs::Refs`] follows its references.
+pub(crate) fn read(path: &Path) -> Result<SchemaFile> {
     let parsed = bytes(path).and_then(|bytes| parse(&bytes));
-    parsed.with_context(|| printable(&path.display().to_string()))
+    parsed.with_context(|| excerpt(&path.display().to_string()))
 }
 
 fn bytes(path: &Path) -> Result<Vec<u8>> {
@@ -73,11 +70,11 @@ fn bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-pub(super) fn parse(bytes: &[u8]) -> Result<SchemaFile> {
+fn parse(bytes: &[u8]) -> Result<SchemaFile> {
     std::str::from_utf8(bytes).context("the file is not UTF-8; save it as UTF-8")?;
     let mut schema = Json::parse(bytes).context("the file cannot be read as JSON")?;
     if let Err(pointer) = drop_repeated_keys(&mut schema) {
-        bail!("#{}: the key is there twice, with different values; keep one", printable(&pointer));
+        bail!("#{}: the key is there twice, with different values; keep one", excerpt(&pointer));
     }
     let mut file =
         SchemaFile { schema, name: None, description: None, origin: Origin::default(), left_out: Vec::new() };
@@ -113,7 +110,7 @@ impl SchemaFile {
     fn leave_out_all_but(&mut self, used: &[&str]) {
         let keys = self.schema.as_object().unwrap_or_default().iter().map(|(key, _)| key.as_str());
         let others = keys.filter(|key| !used.contains(key) && !["name", "description", "type", "strict"].contains(key));
-        let paths = others.map(|key| format!("#{}/{}", self.origin.pointer, escape_segment(&printable(key))));
+        let paths = others.map(|key| format!("#{}/{}", self.origin.pointer, escape_segment(&excerpt(key))));
         self.left_out.extend(paths.map(|path| format!("{path}: left out: this is no part of the schema")));
     }
 

@@ -2,14 +2,14 @@
 
 use extract_core::__private::{Json, Number};
 
-use super::refs::is_unprintable;
+use crate::text::is_unprintable;
 
-pub(super) fn string(text: &str) -> String {
+pub(crate) fn string(text: &str) -> String {
     format!("{text:?}")
 }
 
 /// As [`string`], but raw if that spares doubling backslashes.
-pub(super) fn raw_string(text: &str) -> String {
+pub(crate) fn raw_string(text: &str) -> String {
     if !text.contains(['\\', '"']) || text.contains(is_unprintable) || text.contains("\"#") {
         return string(text);
     }
@@ -18,7 +18,7 @@ pub(super) fn raw_string(text: &str) -> String {
 }
 
 /// A number without trailing zeros, and with its thousands grouped from a million up.
-pub(super) fn number(number: Number) -> String {
+pub(crate) fn number(number: Number) -> String {
     let text = number.normalized().to_string();
     let (sign, digits) = text.strip_prefix('-').map_or(("", text.as_str()), |digits| ("-", digits));
     if digits.len() < 7 || !digits.bytes().all(|digit| digit.is_ascii_digit()) {
@@ -29,7 +29,7 @@ pub(super) fn number(number: Number) -> String {
 }
 
 /// A string, a number or a boolean.
-pub(super) fn scalar(value: &Json) -> String {
+pub(crate) fn scalar(value: &Json) -> String {
     match value {
         Json::String(text) => string(text),
         Json::Number(digits) => number(Number::parse(digits)),

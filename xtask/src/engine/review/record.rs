@@ -3,7 +3,7 @@
 use extract_core::__private::{Json, escape_segment};
 use extract_core::engine::{Record, RecordedFinding};
 
-use crate::engine::line::{number, optional, parsed};
+use crate::engine::line::{number, optional, parsed, skipped};
 use crate::engine::words::{is_hash, short_id};
 
 pub(super) fn describe(record: &Record, standing: &str) -> Json {
@@ -15,7 +15,6 @@ pub(super) fn describe(record: &Record, standing: &str) -> Json {
     // A key that a new version of the type asks for needs a row to be typed into.
     let missing = record.findings().iter().filter(|finding| finding.gate() == 2 && finding.code() == "missing_key");
     rows.extend(missing.map(|finding| Json::object([("path", finding.path().into()), ("json", "".into())])));
-    let skipped = record.skipped().map(|(path, code)| Json::object([("path", path.into()), ("code", code.into())]));
     Json::object([
         ("id", id.as_ref().into()),
         ("document", record.document().into()),
@@ -25,7 +24,7 @@ pub(super) fn describe(record: &Record, standing: &str) -> Json {
         ("failure", optional(record.failure())),
         ("values", Json::Array(rows)),
         ("findings", Json::Array(record.findings().iter().map(|found| finding(record, found)).collect())),
-        ("skipped", Json::Array(skipped.collect())),
+        ("skipped", skipped(record)),
     ])
 }
 

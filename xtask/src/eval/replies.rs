@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::Write as _;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context as _, bail, ensure};
 use extract_core::__private::Json;
@@ -76,13 +76,13 @@ struct Line<'a> {
 impl<'a> Saver<'a> {
     pub(super) fn new(
         path: Option<&'a Path>,
-        inputs: impl Iterator<Item = &'a PathBuf>,
+        mut inputs: impl Iterator<Item = &'a Path>,
         document: &'static str,
     ) -> anyhow::Result<Saver<'a>> {
         if let Some(path) = path {
             File::options().append(true).create(true).open(path).with_context(|| cannot_write(path))?;
             let saved = path.canonicalize().ok();
-            let is_input = saved.is_some() && inputs.into_iter().any(|input| input.canonicalize().ok() == saved);
+            let is_input = saved.is_some() && inputs.any(|input| input.canonicalize().ok() == saved);
             ensure!(!is_input, "--save would overwrite {}, which this run reads; name another file", path.display());
         }
         Ok(Saver { path, file: None, document })

@@ -6,22 +6,20 @@ use std::rc::Rc;
 use anyhow::{Result, anyhow, bail};
 use extract_core::__private::{Json, escape_segment, segments};
 
-use super::file::Origin;
+use super::Origin;
 use super::keywords::{REFERENCES, subschemas};
+use crate::text::excerpt;
 
 /// The most `$ref`, `allOf` and the like that may stand in a row for one value, so that code may recurse over them.
 const MAX_IN_PLACE: usize = 64;
-
-/// Text in a message is cut here, or one long key would be repeated in the path of everything below it.
-const MAX_SHOWN: usize = 200;
 
 /// The longest `$id` that counts as one: every `$id` and `$ref` below it is joined to it.
 const MAX_URI: usize = 2048;
 
 /// Tells the values of one tree apart, equal ones too.
-pub(super) type Address = *const Json;
+pub(crate) type Address = *const Json;
 
-pub(super) fn address(json: &Json) -> Address {
+pub(crate) fn address(json: &Json) -> Address {
     json
 }
 
@@ -38,11 +36,7 @@ pub(crate) struct Refs<'a> {
 
 impl<'a> Refs<'a> {
     /// Fails, with the path, on a reference that is remote, dangling or endless.
-    pub(crate) fn new(root: &'a Json) -> Result<Refs<'a>> {
-        Refs::with_origin(root, Origin::default())
-    }
-
-    pub(super) fn with_origin(root: &'a Json, origin: Origin) -> Result<Refs<'a>> {
+    pub(crate) fn new(root: &'a Json, origin: Origin) -> Result<Refs<'a>> {
         let (parents, members, targets, referred) = Default::default();
         let mut refs = Refs { root, origin, parents, members, targets, referred };
         refs.index(root);
@@ -77,7 +71,7 @@ impl<'a> Refs<'a> {
         while let Some(&(parent, position)) = self.parents.get(&address(json)) {
             let renamed = |key| self.origin.renamed.iter().find(|(ours, _)| *ours == key && self.is_root(parent));
             steps.push(match self.key(json) {
-                Some(key) => escape_segment(&printable(renamed(key).map_or(key, |(_, theirs)| theirs))),
+                Some(key) => escape_segment(&excerpt(renamed(key).map_or(key, |(_, theirs)| theirs))),
                 None => position.to_string(),
             });
             json = parent;
@@ -86,17 +80,17 @@ impl<'a> Refs<'a> {
     }
 
     /// The key under which a value stands.
-    pub(super) fn key(&self, json: &Json) -> Option<&'a str> {
+    pub(crate) fn key(&self, json: &Json) -> Option<&'a str> {
         let &(parent, position) = self.parents.get(&address(json))?;
         parent.as_object()?.get(position).map(|(key, _)| key.as_str())
     }
 
-    pub(super) fn parent(&self, json: &Json) -> Option<&'a Json> {
+    pub(crate) fn parent(&self, json: &Json) -> Option<&'a Json> {
         self.parents.get(&address(json)).map(|&(parent, _)| parent)
     }
 
     /// As [`Json::get`], in constant time.
-    pub(super) fn member(&self, object: &Json, key: &str) -> Option<&'a Json> {
+    pub(crate) fn member(&self, object: &Json, key: &str) -> Option<&'a Json> {
         // Most look-ups are for a keyword that a small schema lacks, and hashing is the slower way to learn that.
         let keys = object.as_object()?;
         if keys.len() <= 8 && !keys.iter().any(|(own, _)| own == key) {
@@ -107,23 +101,23 @@ impl<'a> Refs<'a> {
     }
 
     /// How many values the schema's file has, long texts counting as several.
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.parents.len() + self.members.values().filter_map(|value| value.as_str()).map(text_weight).sum::<usize>()
     }
 
-    pub(super) fn is_root(&self, json: &Json) -> bool {
+    pub(crate) fn is_root(&self, json: &Json) -> bool {
         std::ptr::eq(json, self.root)
     }
 
     /// Whether the schema is to have a type of its own, whatever it holds: it is referred to, and either stands among
     /// definitions or is a list or a map, which could contain itself.
-    pub(super) fn is_definition(&self, schema: &Json) -> bool {
+    pub(crate) fn is_definition(&self, schema: &Json) -> bool {
         let is_collection = || ["items", "additionalProperties"].iter().any(|key| self.holds_object(schema, key));
         self.referred.contains(&address(schema)) && (self.group(schema).is_some() || is_collection())
     }
 
     /// The name of a definition, unless it is one that zod made up.
-    pub(super) fn name(&self, definition: &Json) -> Option<&'a str> {
+    pub(crate) fn name(&self, definition: &Json) -> Option<&'a str> {
         self.group(definition).and(self.key(definition)).filter(|name| !name.starts_with("__schema"))
     }
 
@@ -131,7 +125,7 @@ impl<'a> Refs<'a> {
         self.key(self.parent(schema)?).filter(|key| ["$defs", "definitions", "schemas"].contains(key))
     }
 
-    pub(super) fn holds_object(&self, schema: &Json, key: &str) -> bool {
+    pub(crate) fn holds_object(&self, schema: &Json, key: &str) -> bool {
         matches!(self.member(schema, key), Some(Json::Object(_)))
     }
 
@@ -149,7 +143,7 @@ impl<'a> Refs<'a> {
 
     fn find(&self, scan: &Scan<'a>, reference: &'a Json, base: &str) -> Result<&'a Json> {
         let Some(text) = reference.as_str() else { bail!("{}: a reference must be a string", self.path(reference)) };
-        let fault = |what| anyhow!("{}: the reference \"{}\" {what}", self.path(reference), printable(text));
+        let fault = |what| anyhow!("{}: the reference \"{}\" {what}", self.path(reference), excerpt(text));
         let (uri, fragment) = text.split_once('#').unwrap_or((text, ""));
         let Some(&resource) = scan.resources.get(join(base, uri).as_str()) else {
             return Err(fault("is to another file, and nothing is fetched; copy that schema into \"$defs\""));
@@ -198,7 +192,7 @@ impl<'a> Refs<'a> {
 }
 
 /// A long text is copied or parsed at each use, and so counts as several keywords.
-pub(super) fn text_weight(text: &str) -> usize {
+pub(crate) fn text_weight(text: &str) -> usize {
     text.len() / 32
 }
 
@@ -270,22 +264,4 @@ fn percent_decoded(text: &str) -> String {
         }
     }
     String::from_utf8_lossy(&bytes).into_owned()
-}
-
-/// A file's text as it may stand in a message or a comment: one short line, which steers no terminal.
-pub(crate) fn printable(text: &str) -> String {
-    let mut shown = String::new();
-    for (count, character) in text.chars().enumerate() {
-        match character {
-            _ if count == MAX_SHOWN => return shown + "...",
-            _ if is_unprintable(character) => shown.extend(character.escape_default()),
-            _ => shown.push(character),
-        }
-    }
-    shown
-}
-
-/// Control characters, line separators, and the marks that change the direction of text, which rustc refuses.
-pub(crate) fn is_unprintable(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }

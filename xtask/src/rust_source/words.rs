@@ -83,13 +83,13 @@ pub(crate) fn camel(text: &str) -> String {
 }
 
 /// Whether two texts differ only in case and punctuation, as `Unit Price` and `unit_price` do.
-pub(super) fn are_same(one: &str, other: &str) -> bool {
+pub(crate) fn are_same(one: &str, other: &str) -> bool {
     let letters = |text| str::chars(text).filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase);
     letters(one).eq(letters(other))
 }
 
 /// The words for one item of a list, if the list's are an English plural.
-pub(super) fn singular(text: &str) -> Option<String> {
+pub(crate) fn singular(text: &str) -> Option<String> {
     const ENDINGS: &[(&str, Option<&str>)] = &[
         ("children", Some("child")),
         ("people", Some("person")),

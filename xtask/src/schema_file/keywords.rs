@@ -1,6 +1,6 @@
 //! The vocabulary of JSON Schema, drafts 4 to 2020-12: which keywords there are, and which of them hold schemas.
 
-use extract_core::__private::Json;
+use extract_core::__private::{Format, Json};
 
 /// Keywords whose schemas apply to the same value as the schema around them.
 const IN_PLACE: &[&str] = &["allOf", "anyOf", "oneOf", "not", "if", "then", "else"];
@@ -23,7 +23,7 @@ const NAMING: &[&str] =
     &["properties", "patternProperties", "$defs", "definitions", "dependentSchemas", "dependencies"];
 
 /// Keywords that refer to another schema. Within one file, the dynamic ones lead where `$ref` would.
-pub(super) const REFERENCES: &[&str] = &["$ref", "$dynamicRef", "$recursiveRef"];
+pub(crate) const REFERENCES: &[&str] = &["$ref", "$dynamicRef", "$recursiveRef"];
 
 const ASSERTIONS: &[&str] = &[
     "type",
@@ -72,23 +72,41 @@ const ANNOTATIONS: &[&str] = &[
     "contentSchema",
 ];
 
+/// The formats that the reader asserts.
+pub(crate) const FORMATS: [Format; 10] = [
+    Format::DateTime,
+    Format::Time,
+    Format::Date,
+    Format::Duration,
+    Format::Email,
+    Format::Hostname,
+    Format::Ipv4,
+    Format::Ipv6,
+    Format::Uuid,
+    Format::Uri,
+];
+
+pub(crate) fn format_named(name: &str) -> Option<Format> {
+    FORMATS.into_iter().find(|format| format.name() == name)
+}
+
 pub(super) fn is_standard(key: &str) -> bool {
     constrains(key) || is_structural(key) || ANNOTATIONS.contains(&key)
 }
 
-pub(super) fn is_structural(key: &str) -> bool {
+pub(crate) fn is_structural(key: &str) -> bool {
     STRUCTURAL.contains(&key)
 }
 
 /// Whether the keyword bears on which values are valid.
-pub(super) fn constrains(key: &str) -> bool {
+pub(crate) fn constrains(key: &str) -> bool {
     [ASSERTIONS, IN_PLACE, DESCENDING, NAMING, REFERENCES].iter().any(|group| group.contains(&key))
         && !is_structural(key)
         && !ANNOTATIONS.contains(&key)
 }
 
 /// The schemas directly inside a schema, each with whether it applies to the same value.
-pub(super) fn subschemas(schema: &Json) -> Vec<(&Json, bool)> {
+pub(crate) fn subschemas(schema: &Json) -> Vec<(&Json, bool)> {
     let mut found = Vec::new();
     for (key, value) in schema.as_object().unwrap_or_default() {
         let in_place = IN_PLACE.contains(&key.as_str());
@@ -104,7 +122,7 @@ pub(super) fn subschemas(schema: &Json) -> Vec<(&Json, bool)> {
 
 /// A kind of JSON value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Null,
     Boolean,
     Integer,
@@ -115,7 +133,7 @@ pub(super) enum Kind {
 }
 
 /// What a value of `type` names, in either case (Gemini writes capitals). Azure's `date` and `time` are strings.
-pub(super) fn type_named(name: &str) -> Option<Kind> {
+pub(crate) fn type_named(name: &str) -> Option<Kind> {
     Some(match name.to_ascii_lowercase().as_str() {
         "null" => Kind::Null,
         "boolean" => Kind::Boolean,
@@ -129,7 +147,7 @@ pub(super) fn type_named(name: &str) -> Option<Kind> {
 }
 
 /// The kind of value that a keyword speaks of.
-pub(super) fn kind_implied_by(key: &str) -> Option<Kind> {
+pub(crate) fn kind_implied_by(key: &str) -> Option<Kind> {
     Some(match key {
         "properties" | "required" | "additionalProperties" | "patternProperties" | "propertyNames" => Kind::Object,
         "items" | "prefixItems" | "minItems" | "maxItems" | "uniqueItems" => Kind::Array,

@@ -15,12 +15,12 @@ use anyhow::Context as _;
 use extract_core::__private::Json;
 use extract_core::engine::{Record, Status};
 
+use super::context_args::ContextArgs;
+use super::filter::Filter;
+use super::store_args::StoreArgs;
 use crate::cli::Verdict;
-use crate::engine::list::Filter;
-use crate::engine::store_args::{ContextArgs, StoreArgs};
-use crate::engine::words::{count, printable};
-use crate::engine::{block_on, on_own_thread};
 use crate::project::Project;
+use crate::text::{count, printable};
 use page::Page;
 use source::Sources;
 
@@ -45,11 +45,7 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) fn run(self, project: &Project) -> anyhow::Result<Verdict> {
-        on_own_thread(|| block_on(self.write(project)))
-    }
-
-    async fn write(&self, project: &Project) -> anyhow::Result<Verdict> {
+    pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let store = self.store.open().await?;
         let (mut selection, mut records) = (self.filter.select(&store), Vec::new());
         while let Some(record) = selection.next().await? {
@@ -99,10 +95,9 @@ impl Args {
             with_context.push(name.into());
         }
         let option = |(name, value): (&str, String)| Json::Array(vec![name.into(), Json::String(value)]);
-        let store = self.store.given().map(|location| ("--store", location.to_string_lossy().into_owned()));
         Ok(Json::object([
             ("command", self.command.as_str().into()),
-            ("store", Json::Array(store.into_iter().map(option).collect())),
+            ("store", Json::Array(self.store.option().into_iter().map(option).collect())),
             ("context", Json::Array(self.context.options().map(option).collect())),
             ("withContext", Json::Array(with_context)),
         ]))

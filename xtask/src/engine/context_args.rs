@@ -1,0 +1,68 @@
+//! `--context` with its version, and the engines that run on it.
+
+use std::collections::hash_map::{Entry, HashMap};
+
+use extract_core::__private::{AnyContext, AnyDocument};
+use extract_core::engine::__private::{AnyEngine, context_version};
+use extract_core::engine::{Record, Records};
+
+use crate::context::ContextFile;
+use crate::project::Project;
+
+#[derive(clap::Args)]
+pub(super) struct ContextArgs {
+    #[command(flatten)]
+    file: ContextFile,
+    /// What the audit trail calls this state of the context. A hash of its JSON if absent
+    #[arg(long, value_name = "TEXT", requires = "context")]
+    context_version: Option<String>,
+}
+
+impl ContextArgs {
+    pub(super) fn is_given(&self) -> bool {
+        self.file.path().is_some()
+    }
+
+    /// The options as they were given, for a command that is suggested to the user.
+    pub(super) fn options(&self) -> impl Iterator<Item = (&'static str, String)> {
+        let file = self.file.path().map(|file| ("--context", file.to_string_lossy().into_owned()));
+        file.into_iter().chain(self.context_version.clone().map(|version| ("--context-version", version)))
+    }
+
+    /// The context of `document`, and its version. It is an error if one is needed and not given.
+    pub(super) fn read(
+        &self,
+        project: &Project,
+        document: &'static AnyDocument,
+    ) -> anyhow::Result<Option<(AnyContext, String)>> {
+        Ok(self.file.read(project, document)?.map(|context| {
+            (context.value, self.context_version.clone().unwrap_or_else(|| context_version(&context.json)))
+        }))
+    }
+}
+
+/// The engines of a store's types, each made when a record first needs it.
+pub(super) struct Engines<'a> {
+    project: &'a Project,
+    context: &'a ContextArgs,
+    records: &'a Records,
+    made: HashMap<String, AnyEngine>,
+}
+
+impl<'a> Engines<'a> {
+    pub(super) fn new(project: &'a Project, context: &'a ContextArgs, records: &'a Records) -> Engines<'a> {
+        Engines { project, context, records, made: HashMap::new() }
+    }
+
+    /// The engine of `record`'s type.
+    pub(super) fn of(&mut self, record: &Record) -> anyhow::Result<&AnyEngine> {
+        Ok(match self.made.entry(record.document().to_owned()) {
+            Entry::Occupied(made) => made.into_mut(),
+            Entry::Vacant(place) => {
+                let mut engine = AnyEngine::new(self.project.document(record.document())?, self.records.clone());
+                engine.context = self.context.read(self.project, engine.document)?;
+                place.insert(engine)
+            }
+        })
+    }
+}

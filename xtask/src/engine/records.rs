@@ -1,0 +1,84 @@
+//! `records`: a store's records as a table, JSON Lines or CSV.
+
+use std::io::{self, BufWriter, Write};
+
+use extract_core::__private::Json;
+use extract_core::Severity;
+use extract_core::engine::Record;
+
+use super::columns::Columns;
+use super::filter::{Filter, Selection};
+use super::line;
+use super::store_args::StoreArgs;
+use super::words::short_id;
+use crate::cli::Verdict;
+use crate::table::Table;
+use crate::text::count;
+
+/// List or export the records
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    store: StoreArgs,
+    #[command(flatten)]
+    filter: Filter,
+    /// Print a JSON line for each record
+    #[arg(long)]
+    json: bool,
+    /// Print CSV, with a column for each field
+    #[arg(long, conflicts_with = "json")]
+    csv: bool,
+}
+
+impl Args {
+    pub(crate) async fn run(self) -> anyhow::Result<Verdict> {
+        let (records, mut out) = (self.store.open().await?, BufWriter::new(io::stdout().lock()));
+        let mut selection = self.filter.select(&records);
+        if self.json {
+            while let Some(record) = selection.next().await? {
+                writeln!(out, "{}", Json::object(line::record(&record)))?;
+            }
+        } else if self.csv {
+            // The header needs every record's keys. Reading twice keeps memory flat, and document data off the disk.
+            let columns = Columns::of(selection).await?;
+            columns.write(self.filter.select(&records), &mut out).await?;
+        } else {
+            table(selection, &mut out).await?;
+        }
+        out.flush()?;
+        Ok(Verdict::Passed)
+    }
+}
+
+async fn table(mut selection: Selection<'_>, out: &mut impl Write) -> anyhow::Result<()> {
+    /// Rows that are measured together.
+    const BLOCK: usize = 1000;
+    let Some(first) = selection.next().await? else {
+        anstream::eprintln!("no records");
+        return Ok(());
+    };
+    let heading = ["ID", "DOCUMENT", "STATUS", "FINDINGS", "NAME"].map(str::to_owned);
+    let (mut table, mut rows) = (Table::default(), vec![heading.to_vec(), row(&first)]);
+    while let Some(record) = selection.next().await? {
+        if rows.len() == BLOCK {
+            table.write(out, &std::mem::take(&mut rows))?;
+        }
+        rows.push(row(&record));
+    }
+    Ok(table.write(out, &rows)?)
+}
+
+fn row(record: &Record) -> Vec<String> {
+    let open = || record.findings().iter().filter(|finding| !finding.is_waived());
+    let errors = open().filter(|finding| finding.severity() == Severity::Error).count() as u64;
+    let (warnings, waived) = (open().count() as u64 - errors, (record.findings().len() - open().count()) as u64);
+    let parts = [
+        (errors, count(errors, "error")),
+        (warnings, count(warnings, "warning")),
+        (waived, format!("{waived} waived")),
+    ];
+    let parts: Vec<String> = parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, words)| words).collect();
+    let findings = if parts.is_empty() { record.failure().unwrap_or("-").to_owned() } else { parts.join(", ") };
+    let (id, name) = (short_id(record.id()), record.name().unwrap_or_default());
+    vec![id.into(), record.document().into(), record.status().to_string(), findings, name.into()]
+}
