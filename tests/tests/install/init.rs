@@ -49,6 +49,25 @@ fn the_xtask_comes_from_where_the_core_does() {
 }
 
 #[test]
+fn the_store_and_the_review_page_stay_out_of_git_and_the_engine_is_named() {
+    for (before, after) in [
+        (None, "# These hold document data.\nrecords.db*\nreview.html\n"),
+        (Some("/target"), "/target\n# These hold document data.\nrecords.db*\nreview.html\n"),
+        (Some("review.html\r\n"), "review.html\r\n# These hold document data.\r\nrecords.db*\r\n"),
+        (Some("review.html\nrecords.db*"), "review.html\nrecords.db*"),
+    ] {
+        let (_guard, folder) = Folder::project();
+        folder.write("Cargo.toml", &format!("{PACKAGE}{}", by_path()));
+        folder.write("src/lib.rs", "");
+        before.into_iter().for_each(|text| folder.write(".gitignore", text));
+        let said = init(&folder).ends(0, &[]).stdout;
+        assert_eq!(folder.read(".gitignore"), after);
+        assert_eq!(said.contains(".gitignore"), before != Some(after), "{said}");
+        assert!(folder.read("xtask/Cargo.toml").contains("need the feature \"engine\".\nextract-xtask = "));
+    }
+}
+
+#[test]
 fn a_workspace_keeps_what_it_holds_and_a_second_run_changes_nothing() {
     let _turn = turn();
     let (_guard, folder) = Folder::project();

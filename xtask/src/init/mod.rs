@@ -4,7 +4,7 @@ mod scaffold;
 mod source;
 mod toml_file;
 
-use std::io::Write;
+use std::io::{ErrorKind, Write};
 
 use anyhow::{Context, Result, bail};
 
@@ -108,6 +108,16 @@ fn set_up(workspace: &Workspace, existing: Option<&Member>, declaring: &[&Member
     command.extend(["--config", &setting, "--"]);
     config.table("alias")?.insert(alias, toml_edit::value(toml_edit::Array::from_iter(command)));
     acts.push(config.stage(workspace, &mut staged)?);
+    let ignore = workspace.root.join(".gitignore");
+    // One that cannot be read is left as it is, and stops nothing.
+    let (before, act) = match std::fs::read_to_string(&ignore) {
+        Err(error) if error.kind() == ErrorKind::NotFound => (Some(String::new()), "created"),
+        text => (text.ok(), "updated"),
+    };
+    if let Some(text) = before.as_deref().and_then(scaffold::ignoring_records) {
+        staged.write(&ignore, &text)?;
+        acts.push(format!("{act} {}", workspace.show(&ignore)));
+    }
     staged.commit()?;
 
     if alias != "xtask" {

@@ -14,7 +14,8 @@ pub(super) fn files(package: &str, folder: &Path, xtask: InlineTable, libraries:
     let edition = libraries.iter().map(|member| member.edition.as_str()).fold("2018", Ord::max);
     let mut manifest = format!(
         "[package]\nname = \"{package}\"\nversion = \"0.0.0\"\nedition = \"{edition}\"\npublish = false\n\n\
-         [dependencies]\nextract-xtask = {xtask}\n"
+         [dependencies]\n# `run`, `records`, `review` and the other commands on records need the feature \"engine\".\n\
+         extract-xtask = {xtask}\n"
     );
     let mut crates = Vec::new();
     for member in libraries {
@@ -33,6 +34,15 @@ pub(super) fn files(package: &str, folder: &Path, xtask: InlineTable, libraries:
         crates.concat()
     );
     [(folder.join("Cargo.toml"), manifest), (folder.join("src/main.rs"), main)]
+}
+
+/// A `.gitignore` that also names the default store and review page, unless this one already does.
+pub(super) fn ignoring_records(before: &str) -> Option<String> {
+    let end = if before.contains("\r\n") { "\r\n" } else { "\n" };
+    let is_lacking = |pattern: &&str| !before.lines().any(|line| line.trim_end() == *pattern);
+    let lacking: Vec<_> = ["records.db*", "review.html"].into_iter().filter(is_lacking).collect();
+    let gap = if before.is_empty() || before.ends_with('\n') { "" } else { end };
+    (!lacking.is_empty()).then(|| format!("{before}{gap}# These hold document data.{end}{}{end}", lacking.join(end)))
 }
 
 /// Makes the package a member that a plain `cargo build` leaves out.
