@@ -59,7 +59,9 @@ pub const fn grounded(field: &Field) {
     }
     let is_number = matches!(shape, Shape::Integer(..) | Shape::Float | Shape::Decimal);
     if !is_number && !matches!(shape, Shape::Text | Shape::Parsed | Shape::Spelled(Spelling::Date)) {
-        refuse(&["`grounded` goes on a string, a number or a date; for a struct, put it on the fields inside"]);
+        refuse(&[
+            "`grounded` goes on a string, a number or a `Date`, and not on a `DateTime`, an enum or any other type; for a struct, put it on the fields inside",
+        ]);
     }
 }
 
