@@ -6,7 +6,7 @@ use jiter::{Jiter, JiterError, Peek};
 use smallvec::SmallVec;
 
 use super::scalar::plural;
-use super::{Checks, MAX_DEPTH, Reader};
+use super::{Checks, Reader};
 use crate::number::Number;
 use crate::shape::Check;
 use crate::write::{Sink, wire, write_list};
@@ -29,8 +29,7 @@ impl Reader<'_> {
         while more {
             let mark = self.mark();
             match read_item(self, &item_checks) {
-                Some(item) if items.len() == count => items.push(item),
-                Some(_) => {}
+                Some(item) => items.push(item),
                 None => self.locate(mark, &count),
             }
             count += 1;
@@ -80,7 +79,7 @@ fn first_repeat(bytes: &[u8]) -> Result<Option<(usize, usize)>, JiterError> {
     let (keys, mut jiter) = (RandomState::new(), Jiter::new(bytes));
     let (mut digests, mut next) = (SmallVec::<[(u128, usize); 32]>::new(), jiter.next_array()?);
     while let Some(peek) = next {
-        digests.push((digest(&mut jiter, peek, &keys, 0)?, digests.len()));
+        digests.push((digest(&mut jiter, peek, &keys)?, digests.len()));
         next = jiter.array_step()?;
     }
     digests.sort_unstable();
@@ -88,23 +87,24 @@ fn first_repeat(bytes: &[u8]) -> Result<Option<(usize, usize)>, JiterError> {
     Ok(repeats.min_by_key(|(_, later)| *later))
 }
 
-fn digest(jiter: &mut Jiter<'_>, peek: Peek, keys: &RandomState, depth: usize) -> Result<u128, JiterError> {
+/// The recursion is bounded: each item has been read, or skipped within `jiter`'s own limit on depth.
+fn digest(jiter: &mut Jiter<'_>, peek: Peek, keys: &RandomState) -> Result<u128, JiterError> {
     Ok(match peek {
         Peek::String => hash(keys, (b'"', jiter.known_str()?)),
-        Peek::Array if depth < MAX_DEPTH => {
+        Peek::Array => {
             let (mut chain, mut next) = (0, jiter.known_array()?);
             while let Some(peek) = next {
-                chain = hash(keys, (b',', chain, digest(jiter, peek, keys, depth + 1)?));
+                chain = hash(keys, (b',', chain, digest(jiter, peek, keys)?));
                 next = jiter.array_step()?;
             }
             hash(keys, (b'[', chain))
         }
-        Peek::Object if depth < MAX_DEPTH => {
+        Peek::Object => {
             // A sum, because the order of keys does not count.
             let (mut sum, mut next) = (0_u128, jiter.known_object()?.map(|key| hash(keys, key)));
             while let Some(key) = next {
                 let peek = jiter.peek()?;
-                sum = sum.wrapping_add(hash(keys, (b':', key, digest(jiter, peek, keys, depth + 1)?)));
+                sum = sum.wrapping_add(hash(keys, (b':', key, digest(jiter, peek, keys)?)));
                 next = jiter.next_key()?.map(|key| hash(keys, key));
             }
             hash(keys, (b'{', sum))

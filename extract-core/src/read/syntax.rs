@@ -51,7 +51,6 @@ fn walk(jiter: &mut Jiter<'_>, peek: Peek, depth: usize) -> Result<(), JiterErro
                 more = jiter.next_key()?.is_some();
             }
         }
-        Peek::String => drop(jiter.known_str()?),
         _ => jiter.known_skip(peek)?,
     }
     Ok(())
@@ -71,10 +70,6 @@ fn explain(text: &str, error: &JiterError) -> Report {
             return at("input_limit", error.index, &cause);
         }
         Kind::NumberOutOfRange => return at("input_limit", error.index, "a number has too many digits"),
-        Kind::EofWhileParsingList
-        | Kind::EofWhileParsingObject
-        | Kind::EofWhileParsingString
-        | Kind::EofWhileParsingValue => cut_off(),
         // A file that is cut off inside a token often still ends with a line break.
         _ if after.trim_ascii().is_empty() => cut_off(),
         _ if text.as_bytes().iter().take(2).any(|byte| *byte == 0) => "expected UTF-8 text; the input is not UTF-8",
