@@ -263,11 +263,22 @@ mod tests {
             ("-0.0", Some("0.0")),
             ("0e-999999999999", Some("0.0000000000000000000000000000")),
             (&padded, Some("1.5000000000000000000000000000")),
+            ("0.100000000000000000000000000000", Some("0.1000000000000000000000000000")),
             ("79228162514264337593543950336", None),
             ("1e-29", None),
             ("1e999", None),
         ] {
             assert_eq!(Number::parse(text).to_decimal().map(|d| d.to_string()).as_deref(), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn an_exponent_is_displayed_only_for_very_many_digits() {
+        let small = format!("0.{}1", "0".repeat(39));
+        for (text, expected) in
+            [("1e2", "100"), ("-1.50", "-1.50"), ("1e39", "1e39"), ("1e-40", &small), ("1e-41", "1e-41")]
+        {
+            assert_eq!(Number::parse(text).to_string(), expected);
         }
     }
 
@@ -279,6 +290,7 @@ mod tests {
             ("1e308", "0.5", true),
             ("35", "1.5", false),
             ("10", "4", false),
+            ("1000000000000000000000000000000000000000.5", "1", false),
         ] {
             assert_eq!(Number::parse(value).is_multiple_of(Number::parse(step)), expected, "{value} {step}");
         }

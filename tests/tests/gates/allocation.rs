@@ -15,6 +15,30 @@ fn the_invoice_allocates_its_currency_and_its_lines() {
 }
 
 #[test]
+fn keys_in_order_dates_and_short_unique_lists_allocate_nothing_more() {
+    // More keys than the reader can index on the stack.
+    macro_rules! wide {
+        ($($key:ident)*) => {
+            #[derive(Extract)]
+            #[extract(document = "wide", rule(distinct: unique(ids, |id| id)))]
+            struct Wide {
+                $($key: u8,)*
+                #[extract(unique)]
+                ids: Vec<u8>,
+                day: Date,
+            }
+            const KEYS: &str = concat!($('"', stringify!($key), r#"": 0, "#),*);
+        };
+    }
+    wide!(a b c d e f g h i j k l m n o p q r s t u v w x y z);
+    let spaced = format!(r#"{{ {KEYS}"ids": [1, 2, 3], "day": "2026-04-13"}}"#);
+    for reply in [spaced.replace(' ', ""), spaced] {
+        let counted = allocation_counter::measure(|| assert!(Wide::accept(&reply).is_ok()));
+        assert_eq!(counted.count_total, 1, "{reply}");
+    }
+}
+
+#[test]
 fn memory_grows_in_step_with_the_rows() {
     #[derive(Extract)]
     #[extract(document = "rows", rule(distinct: unique(ids, |id| id)), rule(named: all(ids, |id| id < "b")))]

@@ -30,6 +30,15 @@ fn only_quotients_and_floats_round() {
 }
 
 #[test]
+fn what_is_computed_from_a_quotient_still_rounds() {
+    // The last `+` of each needs more than 28 digits.
+    rule!({ a: u8 } (a / 8 + 1 + 1e28 > 0 && a / 3 + a / 3 + 1e20 > 0) "'a': 1" => "");
+    rule!({ a: u8 } (a / 8 * 3 + 1e28 > 0 && (a / 8) * (a / 8) + 1e28 > 0) "'a': 1" => "");
+    rule!({ a: u8 } (a / 3 * 2 + 1e20 > 0) "'a': 1" => "");
+    rule!({ a: u8 } (a * 0.125 * 3 + 1e28 > 0) "'a': 1" => "arithmetic /a");
+}
+
+#[test]
 fn round_goes_half_away_from_zero() {
     rule!({ a: Decimal, b: Decimal } (round(a, 2) == b && abs(a) == abs(-a) && abs(a) > 0)
         "'a': 0.125, 'b': 0.13" => "", "'a': -0.125, 'b': -0.13" => "", "'a': 0.1249, 'b': 0.12" => "", "'a': 0.125, 'b': 0.12" => "r /b");

@@ -2,6 +2,7 @@
 
 use std::borrow::Borrow;
 
+use extract_core::__private::{Options, documents};
 use extract_core::prelude::*;
 
 use crate::listed;
@@ -68,4 +69,12 @@ fn a_context_reaches_nested_generic_and_recursive_types() {
         assert_eq!(listed(&report).join(", "), expected);
         assert_eq!(Shelf::gate(&world).accept(&reply).is_ok(), report.is_accepted());
     }
+}
+
+/// The commands and the engine find a type by its name, so the compiler cannot demand its context.
+#[test]
+fn a_document_that_is_run_by_name_blocks_without_its_context() {
+    let shelf = documents().into_iter().find(|document| document.root.name == "shelf").unwrap();
+    let outcome = shelf.run(r#"{"size": 1, "top": {"items": []}}"#, &Options::default());
+    assert_eq!(listed(&outcome.report), ["unchecked"]);
 }

@@ -2,9 +2,11 @@
 
 mod allocation;
 mod arithmetic;
+mod comparison;
 mod context;
 mod enums;
 mod hygiene;
+mod messages;
 mod rules;
 mod secrecy;
 mod shape;

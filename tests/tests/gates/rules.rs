@@ -186,6 +186,22 @@ fn grounding_fails_closed() {
 }
 
 #[test]
+fn a_value_that_is_grounded_twice_gets_one_finding() {
+    #[derive(Extract)]
+    struct Amount(#[extract(grounded)] Decimal);
+    #[derive(Extract)]
+    struct Net(Amount);
+    field!(#[extract(grounded)] Vec<Option<Net>>; "[1]" => "unchecked /v/0");
+}
+
+/// Review shows a finding beside each of these fields.
+#[test]
+fn a_finding_knows_the_fields_that_its_rule_read() {
+    let report = report::<Invoice>(RIGHT.replace("182.90", "128.90"));
+    assert_eq!(report.findings()[0].__scope(), ["/subtotal", "/vat_amount", "/total_amount"]);
+}
+
+#[test]
 fn warnings_cannot_crowd_an_error_out() {
     #[derive(Extract)]
     #[extract(document = "crowded", warn(small: all(ns, |n| n > 0)), rule(last: total > 0))]

@@ -1,5 +1,6 @@
 //! Gate 2: keys, types and constraints.
 
+use extract_core::Time;
 use extract_core::prelude::*;
 use extract_examples::invoice::Incoterm;
 
@@ -93,11 +94,12 @@ fn keys_that_differ_in_one_byte_are_told_apart() {
 
 #[test]
 fn integers_are_whole_and_fit_their_type() {
-    field!(u32; "3.0" => "", "3e0" => "", "300e-2" => "", "-0" => "", "4294967295" => "", "3.5" => "type /v", "1e-999" => "type /v",
+    field!(u32; "3.0" => "", "3e0" => "", "300e-2" => "", "1e2" => "", "-0" => "", "4294967295" => "", "3.5" => "type /v", "1e-999" => "type /v",
         "4294967296" => "range /v", "-1" => "range /v", "1e999" => "range /v", r#""3""# => "type /v", "true" => "type /v", "null" => "type /v");
     field!(i8; "-128" => "", "127" => "", "-129" => "range /v", "128" => "range /v");
     field!(u64; u64::MAX => "", "18446744073709551616" => "range /v");
-    field!(u128; u128::MAX => "", "340282366920938463463374607431768211456" => "range /v");
+    field!(u128; u128::MAX => "", "340282366920938463463374607431768211456" => "range /v", "1e38" => "", "1e39" => "range /v",
+        format!("{}.5", u128::MAX) => "type /v");
     field!(i128; i128::MIN => "", "170141183460469231731687303715884105728" => "range /v");
 }
 
@@ -113,18 +115,19 @@ fn values_are_exactly_what_was_written() {
     }
     let values = Values::parse(
         r#"{"money": [19.90, 99999999999999.99, 1.5e3, -0.05, 0.1234567890123456789012345678, 18446744073709551616],
-            "whole": [3.0, -9223372036854775808, -7], "real": [0.1, -2e300, 5], "text": ["", "1234567\"é\u00e9\ud83d\ude00"]}"#,
+            "whole": [3.0, -9223372036854775808, -7], "real": [0.1, -2e300, 5, 0.30000000000000004, 100], "text": ["", "1234567\"é\u00e9\ud83d\ude00"]}"#,
     );
     assert_eq!(
         values.unwrap().to_json(),
-        r#"{"money":[19.90,99999999999999.99,1500,-0.05,0.1234567890123456789012345678,18446744073709551616],"whole":[3,-9223372036854775808,-7],"real":[0.1,-2e300,5],"text":["","1234567\"éé😀"]}"#
+        r#"{"money":[19.90,99999999999999.99,1500,-0.05,0.1234567890123456789012345678,18446744073709551616],"whole":[3,-9223372036854775808,-7],"real":[0.1,-2e300,5,0.30000000000000004,100],"text":["","1234567\"éé😀"]}"#
     );
 }
 
 #[test]
 fn nothing_is_coerced_or_rounded() {
     field!(Decimal; r#""2,34""# => "type /v", r#""1_9""# => "type /v", r#""19.90""# => "type /v", "1e999" => "precision /v",
-        "0.12345678901234567890123456789" => "precision /v", "01" => "invalid_json", "1." => "invalid_json", "-" => "invalid_json");
+        "0.12345678901234567890123456789" => "precision /v", "01" => "invalid_json", "1." => "invalid_json", "-" => "invalid_json",
+        Decimal::MAX => "", format!("1.{}1", "0".repeat(40)) => "precision /v");
     field!(f64; "1e999" => "precision /v", "1e-999" => "precision /v", "0e-999" => "", "[]" => "type /v");
     field!(bool; "true" => "", "false" => "", "1" => "type /v", r#""true""# => "type /v", "truth" => "invalid_json");
     field!(Incoterm; r#""DAP""# => "", r#""Dap""# => "enum /v", r#"{"DAP": null}"# => "type /v");
@@ -140,10 +143,17 @@ fn number_constraints_see_every_digit() {
     field!(#[extract(above = -1.5, range = ..CEILING)] f64; "-1.5" => "range /v", "-1.49" => "", "9.99" => "", "10" => "range /v");
     field!(#[extract(range = 1..=9)] Box<u8>; "9" => "", "0" => "range /v", "300" => "range /v");
     field!(#[extract(scale = 2)] Decimal; "1.250" => "", "1.255" => "scale /v", "1e-2" => "", "1e-3" => "scale /v");
-    field!(#[extract(multiple_of = 0.05)] Decimal; "0.15" => "", "0" => "", "0.16" => "multiple_of /v");
+    field!(#[extract(multiple_of = 0.05)] Decimal; "0.15" => "", "0" => "", "0.16" => "multiple_of /v", "0.015" => "multiple_of /v");
     field!(#[extract(one_of(7, 19.5))] Decimal; "7.00" => "", "19.50" => "", "19" => "enum /v");
     field!(#[extract(one_of(true))] bool; "true" => "", "false" => "enum /v");
     field!(#[extract(range = ..5, local(multiple_of = 2))] u8; "4" => "", "7" => "range /v, multiple_of /v");
+}
+
+#[test]
+fn a_float_meets_its_constraints_before_and_after_rounding() {
+    field!(#[extract(range = ..1)] f64; "0.9999999999999999" => "", "0.99999999999999999999" => "precision /v");
+    field!(#[extract(scale = 2)] f64; "1e40" => "", format!("1{}.125", "0".repeat(40)) => "precision /v");
+    field!(#[extract(multiple_of = 2)] f64; format!("2{}2", "0".repeat(40)) => "precision /v");
 }
 
 #[test]
@@ -175,6 +185,14 @@ fn lists_have_a_length_and_distinct_items() {
         b: u8,
     }
     field!(#[extract(unique)] Vec<Pair>; r#"[{"a": 1, "b": 2}, {"a": 2, "b": 1}]"# => "", r#"[{"a": 1, "b": 2}, {"b": 2, "a": 1}]"# => "unique /v");
+}
+
+#[test]
+fn one_value_in_two_spellings_is_a_repeat() {
+    field!(#[extract(unique)] Vec<Time>; r#"["09:30", "09:31:00"]"# => "", r#"["09:30", "09:30:00"]"# => "unique /v",
+        r#"["09:30", "x", "09:30:00"]"# => "format /v/1");
+    field!(#[extract(unique)] Vec<f64>; "[0.1, 0.10000000000000000001]" => "unique /v", "[4e-324, 5e-324]" => "unique /v");
+    field!(#[extract(unique, from_str)] Vec<u8>; r#"["1", "01"]"# => "unique /v");
 }
 
 #[test]
