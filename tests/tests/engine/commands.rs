@@ -149,3 +149,18 @@ async fn the_commands_run_inside_a_projects_own_runtime() {
         extract_xtask::Xtask::new().run_from(["xtask", "records", "--json", "--store", store.to_str().unwrap()]);
     assert_eq!(status, std::process::ExitCode::SUCCESS);
 }
+
+#[test]
+fn a_mistyped_type_is_no_type_without_records() {
+    let (desk, id) = flagged();
+    for command in ["records", "review", "recheck", "copy records.db new.db", &format!("show {id}")] {
+        desk.xtask(2, &format!("{command} --document bil")).says("no document type `bil`; the types are: bill");
+    }
+    assert!(!desk.path("new.db").exists() && !desk.path("review.html").exists());
+    desk.xtask(0, "records --document purchase").says("no records");
+
+    // This binary has the example types, and only the store knows `bill`.
+    let mut other = std::process::Command::new(env!("CARGO_BIN_EXE_test-xtask"));
+    let listed = other.args(["records", "--document", "bill"]).current_dir(desk.path("")).output().unwrap();
+    assert!(listed.status.success() && String::from_utf8_lossy(&listed.stdout).contains(&id));
+}

@@ -83,7 +83,7 @@ pub(crate) struct Amend {
 impl Amend {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let (records, actor) = self.act.open().await?;
-        let record = self.act.lookup.find(&records, &self.id).await?;
+        let record = self.act.lookup.find(project, &records, &self.id).await?;
         let (mut engines, revision) = (Engines::new(project, &self.context, &records), self.act.revision(&record));
         let amended = engines.of(&record)?.amend(record.id(), revision, &actor, &self.pointer, &self.value).await;
         self.act.report(&record, amended)
@@ -111,7 +111,7 @@ pub(crate) struct Waive {
 impl Waive {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let (records, actor) = self.act.open().await?;
-        let record = self.act.lookup.find(&records, &self.id).await?;
+        let record = self.act.lookup.find(project, &records, &self.id).await?;
         let engine = if self.context.is_given() {
             Engines::new(project, &self.context, &records).of(&record)?.clone()
         } else {
@@ -142,7 +142,7 @@ impl Submit {
         let (mut engines, mut found, mut passed) = (Engines::new(project, &self.context, &records), Vec::new(), true);
         // A mistyped id stops the command before it has done a part.
         for id in &self.ids {
-            found.push(self.act.lookup.find(&records, id).await?);
+            found.push(self.act.lookup.find(project, &records, id).await?);
         }
         for record in &found {
             let submission = engines.of(record)?.submit(record.id(), self.act.revision(record), &actor).await;
@@ -163,9 +163,9 @@ pub(crate) struct Reopen {
 }
 
 impl Reopen {
-    pub(crate) async fn run(self) -> anyhow::Result<Verdict> {
+    pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let (records, actor) = self.act.open().await?;
-        let record = self.act.lookup.find(&records, &self.id).await?;
+        let record = self.act.lookup.find(project, &records, &self.id).await?;
         self.act.report(&record, records.reopen(record.key(), self.act.revision(&record), &actor).await)
     }
 }
@@ -181,11 +181,11 @@ pub(crate) struct Erase {
 }
 
 impl Erase {
-    pub(crate) async fn run(self) -> anyhow::Result<Verdict> {
+    pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let (records, actor) = self.act.open().await?;
         let mut found = Vec::new();
         for id in &self.ids {
-            found.extend(self.act.lookup.find_all(&records, id).await?);
+            found.extend(self.act.lookup.find_all(project, &records, id).await?);
         }
         found.sort_by(|a, b| a.key().cmp(b.key()));
         found.dedup_by(|a, b| a.key() == b.key());

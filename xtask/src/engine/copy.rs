@@ -12,6 +12,7 @@ use super::filter::OfType;
 use super::store_args::{self, Missing};
 use super::words::short_id;
 use crate::cli::Verdict;
+use crate::project::Project;
 use crate::text::printable;
 
 /// Records under way at once, which hides the round trips to a remote store.
@@ -32,10 +33,11 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<Verdict> {
+    pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let from = &store_args::open(&self.from, Missing::Refuse).await?;
+        let query = self.of_type.query(project, from).await?;
         let to = &store_args::open(&self.to, Missing::Create).await?;
-        let listed = stream::try_unfold(from.list(self.of_type.query()), async |mut listing| {
+        let listed = stream::try_unfold(from.list(query), async |mut listing| {
             anyhow::Ok(listing.next().await?.map(|record| (record.key().clone(), listing)))
         });
         let copies = listed.map_ok(async |key| Ok((from.copy_to(to, &key).await, key))).try_buffered(CONCURRENCY);

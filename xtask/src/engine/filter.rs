@@ -1,7 +1,10 @@
 //! The arguments that choose among a store's records.
 
+use anyhow::Context as _;
 use extract_core::engine::store::Query;
 use extract_core::engine::{Listing, Record, Records, Status};
+
+use crate::project::Project;
 
 /// `--document`.
 #[derive(clap::Args)]
@@ -12,8 +15,16 @@ pub(super) struct OfType {
 }
 
 impl OfType {
-    pub(super) fn query(&self) -> Query {
-        self.document.as_deref().map_or_else(Query::new, |name| Query::new().with_document(name))
+    /// A mistyped name must not look like a type without records. One that only the store still knows is taken.
+    pub(super) async fn query(&self, project: &Project, records: &Records) -> anyhow::Result<Query> {
+        let Some(name) = self.document.as_deref() else { return Ok(Query::new()) };
+        let query = Query::new().with_document(name);
+        if let Err(unknown) = project.document(name)
+            && records.list(query.clone()).next().await?.is_none()
+        {
+            return Err(unknown).context("--document names nothing in the store");
+        }
+        Ok(query)
     }
 }
 
@@ -37,12 +48,12 @@ pub(super) struct Selection<'a> {
 }
 
 impl Filter {
-    pub(super) fn select(&self, records: &Records) -> Selection<'_> {
-        let (query, status) = (self.of_type.query(), self.status.or(self.flagged.then_some(Status::Extracted)));
-        Selection {
-            filter: self,
-            listing: records.list(status.into_iter().fold(query, |query, status| query.with_status(status))),
+    pub(super) async fn select(&self, project: &Project, records: &Records) -> anyhow::Result<Selection<'_>> {
+        let mut query = self.of_type.query(project, records).await?;
+        if let Some(status) = self.status.or(self.flagged.then_some(Status::Extracted)) {
+            query = query.with_status(status);
         }
+        Ok(Selection { filter: self, listing: records.list(query) })
     }
 }
 

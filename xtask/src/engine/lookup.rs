@@ -6,6 +6,7 @@ use extract_core::engine::{Record, Records};
 use super::filter::OfType;
 use super::store_args::StoreArgs;
 use super::words::is_hash;
+use crate::project::Project;
 use crate::text::printable;
 
 /// Where to look for a record by its id.
@@ -19,11 +20,11 @@ pub(super) struct Lookup {
 
 impl Lookup {
     /// The records of the one document that has this id, or else whose id begins so: one for each type.
-    pub(super) async fn find_all(&self, records: &Records, id: &str) -> anyhow::Result<Vec<Record>> {
+    pub(super) async fn find_all(&self, project: &Project, records: &Records, id: &str) -> anyhow::Result<Vec<Record>> {
         /// A slip of the finger must not pick a record, and a short id must not be taken for the start of another.
         const SHORTEST_PREFIX: usize = 6;
         ensure!(!id.is_empty(), "the id is empty");
-        let mut listing = records.list(self.of_type.query().with_id_prefix(id));
+        let mut listing = records.list(self.of_type.query(project, records).await?.with_id_prefix(id));
         let (mut exact, mut begun, mut ambiguous) = (Vec::new(), Vec::<Record>::new(), false);
         while let Some(record) = listing.next().await? {
             if record.id() == id {
@@ -45,8 +46,8 @@ impl Lookup {
     }
 
     /// The one record that `id` names.
-    pub(super) async fn find(&self, records: &Records, id: &str) -> anyhow::Result<Record> {
-        match <[Record; 1]>::try_from(self.find_all(records, id).await?) {
+    pub(super) async fn find(&self, project: &Project, records: &Records, id: &str) -> anyhow::Result<Record> {
+        match <[Record; 1]>::try_from(self.find_all(project, records, id).await?) {
             Ok([record]) => Ok(record),
             Err(several) => {
                 let types: Vec<&str> = several.iter().map(Record::document).collect();

@@ -43,15 +43,15 @@ impl Command {
         block_on(async {
             match self {
                 Command::Run(args) => args.run(project).await,
-                Command::Records(args) => args.run().await,
-                Command::Show(args) => args.run().await,
+                Command::Records(args) => args.run(project).await,
+                Command::Show(args) => args.run(project).await,
                 Command::Amend(args) => args.run(project).await,
                 Command::Waive(args) => args.run(project).await,
                 Command::Submit(args) => args.run(project).await,
-                Command::Reopen(args) => args.run().await,
-                Command::Erase(args) => args.run().await,
+                Command::Reopen(args) => args.run(project).await,
+                Command::Erase(args) => args.run(project).await,
                 Command::Recheck(args) => args.run(project).await,
-                Command::Copy(args) => args.run().await,
+                Command::Copy(args) => args.run(project).await,
                 Command::Review(args) => args.run(project).await,
             }
         })

@@ -39,7 +39,7 @@ impl Args {
         let (records, actor) = (self.store.open().await?, self.actor.name()?);
         let (mut engines, mut unknown) = (Engines::new(project, &self.context, &records), BTreeMap::new());
         let (mut checked, mut changed, mut blocked, mut unchecked) = (0, 0, 0, 0);
-        let mut listing = records.list(self.of_type.query());
+        let mut listing = records.list(self.of_type.query(project, &records).await?);
         while let Some(stored) = listing.next().await? {
             if !matches!(stored.status(), Status::Extracted | Status::Submitted) {
                 continue;

@@ -12,6 +12,7 @@ use super::line;
 use super::store_args::StoreArgs;
 use super::words::short_id;
 use crate::cli::Verdict;
+use crate::project::Project;
 use crate::table::Table;
 use crate::text::count;
 
@@ -31,9 +32,9 @@ pub(crate) struct Args {
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<Verdict> {
+    pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let (records, mut out) = (self.store.open().await?, BufWriter::new(io::stdout().lock()));
-        let mut selection = self.filter.select(&records);
+        let mut selection = self.filter.select(project, &records).await?;
         if self.json {
             while let Some(record) = selection.next().await? {
                 writeln!(out, "{}", Json::object(line::record(&record)))?;
@@ -41,7 +42,7 @@ impl Args {
         } else if self.csv {
             // The header needs every record's keys. Reading twice keeps memory flat, and document data off the disk.
             let columns = Columns::of(selection).await?;
-            columns.write(self.filter.select(&records), &mut out).await?;
+            columns.write(self.filter.select(project, &records).await?, &mut out).await?;
         } else {
             table(selection, &mut out).await?;
         }

@@ -13,6 +13,7 @@ use super::line;
 use super::lookup::Lookup;
 use super::words::heading;
 use crate::cli::Verdict;
+use crate::project::Project;
 use crate::text::printable;
 
 /// Explain a record or one value: its findings, who or what set it, where it is printed, and its history
@@ -43,9 +44,9 @@ struct Explanation<'a> {
 }
 
 impl Args {
-    pub(crate) async fn run(self) -> anyhow::Result<Verdict> {
+    pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let records = self.lookup.store.open().await?;
-        let record = self.lookup.find(&records, &self.id).await?;
+        let record = self.lookup.find(project, &records, &self.id).await?;
         let value = line::parsed(record.value()).pointer(&self.pointer).cloned().with_context(|| {
             format!("the record, which is {}, has no value at {}", record.status(), printable(&self.pointer))
         })?;

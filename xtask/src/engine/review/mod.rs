@@ -47,7 +47,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let store = self.store.open().await?;
-        let (mut selection, mut records) = (self.filter.select(&store), Vec::new());
+        let (mut selection, mut records) = (self.filter.select(project, &store).await?, Vec::new());
         while let Some(record) = selection.next().await? {
             records.push(record);
         }
