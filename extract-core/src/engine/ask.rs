@@ -45,8 +45,7 @@ impl AnyEngine {
             };
             usage += response.usage();
             let shaped = self.shape(response.text(), None);
-            let shaped =
-                shaped.map_err(|found| Error::from(ModelError::new(model::ErrorKind::WrongShape)).with_findings(found));
+            let shaped = shaped.map_err(|found| self.wrong_shape().with_findings(found));
             answers.push(Answer {
                 reply: Some(response.text().to_owned()),
                 response: response.body().map(str::to_owned),
@@ -68,6 +67,12 @@ impl AnyEngine {
             answers,
         };
         Asked { call, usage, value }
+    }
+
+    /// The usual advice is to allow asking again, which is of no use to a caller who has.
+    fn wrong_shape(&self) -> Error {
+        let error = ModelError::new(model::ErrorKind::WrongShape);
+        if self.reasks == 0 { error } else { error.with_advice("use a model and a server that enforce schemas") }.into()
     }
 }
 

@@ -25,7 +25,7 @@ fn a_store_of_format_1_opens_and_goes_on() {
     desk.xtask(0, &format!("show {id} /date --audit")).says("[13 April 2026]").says("prompt_tokens").says("misprint");
     desk.xtask(0, &format!("submit {id}"));
     desk.xtask(0, "records --status failed").says("wrong_shape");
-    desk.xtask(0, "run bill in").says("2 clean, 0 flagged, 0 failed, 3 already done");
+    desk.xtask(0, "run bill in").says("2 clean, 0 flagged, 0 failed, 2 already done, 1 erased");
 }
 
 #[test]

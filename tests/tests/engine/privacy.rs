@@ -108,5 +108,5 @@ fn erased_bytes_are_gone_from_the_files_while_another_process_has_them_open() {
         assert_eq!(desk.stores("records.db", &format!("MARK{number}Z")), number % 2 == 1, "{number}");
     }
     desk.xtask(0, &format!("show {}", id(2))).says("erased").says("amend by").says("erase by");
-    desk.xtask(0, "run bill in").says("60 already done");
+    desk.xtask(0, "run bill in").says("30 already done, 30 erased");
 }

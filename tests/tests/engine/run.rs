@@ -4,7 +4,7 @@ use extract_tests::loopback::Reply;
 use serde_json::json;
 
 use crate::desk::{Desk, read_bill};
-use crate::documents::{bill, number_in, reply, wrong_total};
+use crate::documents::{PURCHASE, bill, number_in, reply, wrong_total};
 
 #[test]
 fn one_bad_file_stops_nothing_and_running_again_does_what_is_missing() {
@@ -112,4 +112,32 @@ fn values_in_a_pdf_are_stored_with_their_page_regions() {
         shown[0]["locations"][0]["places"][0]["regions"][0].clone()
     });
     assert!(regions.filter(|region| region["right"].as_f64() > region["left"].as_f64()).count() > 2);
+}
+
+#[test]
+fn asking_again_is_advised_only_where_it_is_off() {
+    let desk = Desk::new(1, |_| Reply::chat("{}"));
+    desk.xtask(1, "run bill in").says("allow asking again");
+    assert!(!desk.xtask(1, "run bill in --reask 1").says("enforce schemas").err.contains("asking again"));
+}
+
+#[test]
+fn an_erased_record_is_not_called_done() {
+    let desk = Desk::new(1, read_bill);
+    desk.xtask(0, "run bill in");
+    desk.xtask(0, &format!("erase {}", desk.id()));
+    desk.xtask(0, "run bill in --again").says("0.txt: the record is erased").says("0 already done, 1 erased;");
+    desk.xtask(0, "run bill in --again=all-and-erased").says("1 clean");
+}
+
+#[test]
+fn the_closing_hints_are_commands_that_work() {
+    let desk = Desk::new(1, |_| Reply::chat(PURCHASE));
+    desk.write("prices.json", "{}");
+    let ran = desk.xtask(0, "run purchase in --store other.db --context prices.json");
+    let hints: Vec<_> = ran.out.lines().filter_map(|line| Some(line.split_once(": cargo xtask ")?.1)).collect();
+    let [records, review] = hints[..] else { panic!("{}", ran.out) };
+    desk.xtask(0, records).says("1 error");
+    assert_eq!(desk.xtask(0, review).says("wrote review.html: 1 record, 1 flagged").err, "");
+    assert!(!Desk::new(1, read_bill).xtask(0, "run bill in").out.contains("cargo xtask"));
 }

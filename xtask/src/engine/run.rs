@@ -133,6 +133,11 @@ impl Args {
             let id = id.map(|id| format!(" ({id})")).unwrap_or_default();
             bar.suspend(|| anstream::eprintln!("failed[{}] {name}{id}: {error}", error.code()));
         }
+        if self.again.is_some() && matches!(outcome, Outcome::Skipped(record) if record.status() == Status::Erased) {
+            bar.suspend(|| {
+                anstream::eprintln!("note: {name}: the record is erased; --again=all-and-erased extracts it")
+            });
+        }
         let text = match outcome {
             _ if self.json => self.line(job, outcome).to_string(),
             Outcome::Extracted(record) => standing(record),
@@ -160,7 +165,9 @@ impl Args {
         } else {
             writeln!(io::stdout(), "{summary}{submitted}")?;
             if tally.to_review > 0 {
-                writeln!(io::stdout(), "to review: cargo xtask records --flagged{}", arguments(self.store.option()))?;
+                let (store, context) = (arguments(self.store.option()), arguments(self.context.options()));
+                writeln!(io::stdout(), "to list them: cargo xtask records --flagged{store}")?;
+                writeln!(io::stdout(), "to review them: cargo xtask review --flagged{store}{context}")?;
             }
         }
         if let Some(error) = summary.fatal() {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::engine::model::Usage;
-use crate::engine::{Error, Record};
+use crate::engine::{Error, Record, Status};
 
 /// How a [`Job`](super::Job) ended.
 #[derive(Clone, Debug)]
@@ -24,6 +24,8 @@ pub struct Summary {
     flagged: u64,
     failed: u64,
     skipped: u64,
+    /// Those of the skipped ones that are tombstones.
+    erased: u64,
     pub(super) usage: Usage,
     pub(super) unfinished: bool,
     pub(super) fatal: Option<Error>,
@@ -37,6 +39,7 @@ impl Summary {
             Outcome::Skipped(_) => &mut self.skipped,
             Outcome::Failed(_) => &mut self.failed,
         } += 1;
+        self.erased += u64::from(matches!(outcome, Outcome::Skipped(record) if record.status() == Status::Erased));
     }
 
     /// Documents that were extracted with nothing to review.
@@ -54,7 +57,7 @@ impl Summary {
         self.failed
     }
 
-    /// Documents that were already done.
+    /// Documents that were already done, or are erased.
     pub fn skipped(&self) -> u64 {
         self.skipped
     }
@@ -78,8 +81,11 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Summary { clean, flagged, failed, skipped, usage, .. } = self;
-        write!(f, "{clean} clean, {flagged} flagged, {failed} failed, {skipped} already done; ")?;
-        write!(f, "{} tokens ({} in, {} out)", usage.total_tokens(), usage.input_tokens(), usage.output_tokens())
+        let Summary { clean, flagged, failed, skipped, erased, usage, .. } = self;
+        write!(f, "{clean} clean, {flagged} flagged, {failed} failed, {} already done", skipped - erased)?;
+        if *erased > 0 {
+            write!(f, ", {erased} erased")?;
+        }
+        write!(f, "; {} tokens ({} in, {} out)", usage.total_tokens(), usage.input_tokens(), usage.output_tokens())
     }
 }
