@@ -164,3 +164,22 @@ fn a_mistyped_type_is_no_type_without_records() {
     let listed = other.args(["records", "--document", "bill"]).current_dir(desk.path("")).output().unwrap();
     assert!(listed.status.success() && String::from_utf8_lossy(&listed.stdout).contains(&id));
 }
+
+#[test]
+fn removing_an_item_hides_no_finding_of_another() {
+    let invented = r#"5.50},{"item":"Glue","amount":7.10},{"item":"Tape","amount":8.20}]"#;
+    let desk = Desk::new(1, move |_| Reply::chat(&reply(0).replace("5.50}]", invented)));
+    desk.xtask(0, "run bill in");
+    let amend = |status, rest: &str| desk.xtask(status, &format!("amend {} {rest}", desk.id()));
+    for pointer in ["/lines/4", "/lines/-", "/lines/01", "/lines/0/amount", "/total", "lines"] {
+        amend(2, &format!("{pointer} --remove")).says("has no list's item at");
+    }
+    amend(2, "/lines/3").says("<JSON>");
+    amend(2, "/lines/3 null --remove").says("cannot be used with");
+    amend(2, "/lines/3 --remove").says("error[not_in_source] at /lines/2/amount");
+
+    desk.xtask(0, &format!("waive {} /lines/2/amount not_in_source --reason handwritten", desk.id()));
+    amend(2, "/lines/3 --remove --revision 1").says("conflict");
+    amend(0, "/lines/3 --remove").says("adds_up");
+    amend(0, "/lines/2 --remove --json").says(&format!(r#""value":{},"findings":[]"#, reply(0)));
+}

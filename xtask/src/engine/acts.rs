@@ -2,9 +2,9 @@
 
 use std::io::{self, Write as _};
 
-use anyhow::ensure;
+use anyhow::{Context as _, bail, ensure};
 use extract_core::__private::Json;
-use extract_core::engine::__private::AnyEngine;
+use extract_core::engine::__private::{AnyEngine, is_within};
 use extract_core::engine::{Error, ErrorKind, Record, Records};
 
 use super::actor::Actor;
@@ -14,6 +14,7 @@ use super::lookup::Lookup;
 use super::words::{short_id, standing};
 use crate::cli::Verdict;
 use crate::project::Project;
+use crate::text::printable;
 
 /// What every act takes.
 #[derive(clap::Args)]
@@ -72,8 +73,11 @@ pub(crate) struct Amend {
     /// Which value, such as /lines/0/amount; /lines/- adds an item
     pointer: String,
     /// The new value, such as 19.90, null or '"2026-04-13"'
-    #[arg(value_name = "JSON", allow_negative_numbers = true)]
-    value: String,
+    #[arg(value_name = "JSON", allow_negative_numbers = true, required_unless_present = "remove")]
+    value: Option<String>,
+    /// Remove the list's item at the pointer, such as /lines/2
+    #[arg(long, conflicts_with = "value")]
+    remove: bool,
     #[command(flatten)]
     context: ContextArgs,
     #[command(flatten)]
@@ -85,9 +89,38 @@ impl Amend {
         let (records, actor) = self.act.open().await?;
         let record = self.act.lookup.find(project, &records, &self.id).await?;
         let (mut engines, revision) = (Engines::new(project, &self.context, &records), self.act.revision(&record));
-        let amended = engines.of(&record)?.amend(record.id(), revision, &actor, &self.pointer, &self.value).await;
+        let (pointer, value) = match self.value {
+            Some(value) => (self.pointer.as_str(), value),
+            None => without_item(&record, &self.pointer)?,
+        };
+        let amended = engines.of(&record)?.amend(record.id(), revision, &actor, pointer, &value).await;
         self.act.report(&record, amended)
     }
+}
+
+/// The pointer of the list that holds `item`, and that list's JSON without it.
+fn without_item<'a>(record: &Record, item: &'a str) -> anyhow::Result<(&'a str, String)> {
+    let value = line::parsed(record.value());
+    let found = item.rsplit_once('/').and_then(|(list, index)| {
+        value.pointer(item)?;
+        Some((list, value.pointer(list)?.as_array()?, index.parse::<usize>().ok()?))
+    });
+    let (list, items, index) = found.with_context(|| {
+        format!(
+            "the record, which is {}, has no list's item at {}; name one as /lines/0",
+            record.status(),
+            printable(item)
+        )
+    })?;
+    // An amended list needs no grounding, so these findings would vanish unseen. A rule is run again.
+    let mut open = record.findings().iter().filter(|finding| !finding.is_waived() && finding.rule().is_none());
+    let in_another_item = |path: &str| path != list && is_within(path, list) && !is_within(path, item);
+    if let Some(finding) = open.find(|finding| in_another_item(finding.path())) {
+        bail!("removing an item vouches for the rest of its list; first amend or waive this:\n  {finding}");
+    }
+    let mut items = items.to_vec();
+    items.remove(index);
+    Ok((list, Json::Array(items).to_string()))
 }
 
 /// Let one finding pass, until the values under its rule change
