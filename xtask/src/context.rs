@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, bail};
+use anyhow::{Context as _, anyhow, bail};
 use extract_core::__private::{AnyContext, AnyDocument, Json, without_bom};
 
 use crate::project::Project;
+use crate::text::excerpt;
 
 #[derive(clap::Args)]
 pub(crate) struct ContextFile {
@@ -40,20 +41,67 @@ impl ContextFile {
         let load = || -> anyhow::Result<Context> {
             let bytes = std::fs::read(path)?;
             let json = Json::parse(&bytes).context("it is not JSON in UTF-8")?;
-            let value = read(without_bom(&bytes)).or_else(|error| {
-                // serde quotes the value that it did not expect; only a field's name is safe to pass on.
-                let text = error.to_string();
-                if text.starts_with("missing field") {
-                    bail!("it is no `{rust_type}`: {text}");
-                }
-                bail!(
-                    "it is no `{rust_type}`: the value at line {}, column {} does not fit",
-                    error.line(),
-                    error.column()
-                )
-            })?;
+            let value =
+                read(without_bom(&bytes)).map_err(|error| anyhow!("it is no `{rust_type}`: {}", misfit(&error)))?;
             Ok(Context { value, json })
         };
         load().map(Some).with_context(|| format!("cannot read the context {}", path.display()))
+    }
+}
+
+/// What serde says of the type's own fields and of what it expected. It also quotes the value or the unknown key that it
+/// met, which is not passed on, and neither are a type's own words.
+fn misfit(error: &serde_json::Error) -> String {
+    let (line, column, text) = (error.line(), error.column(), error.to_string());
+    let text = text.strip_suffix(&format!(" at line {line} column {column}")).unwrap_or(&text);
+    let begins = |starts: &[&str]| starts.iter().any(|start| text.starts_with(start));
+    if begins(&["missing field `", "duplicate field `"]) {
+        return format!("{} at line {line}, column {column}", excerpt(text));
+    }
+    // The value may hold these words too, but serde's own come last.
+    let has_expectation =
+        begins(&["invalid type: ", "invalid value: ", "invalid length ", "unknown variant `", "unknown field `"])
+            && !text.ends_with("there are no variants")
+            && !text.ends_with("there are no fields");
+    let expected = text.rsplit_once(", expected ").filter(|_| has_expectation);
+    let expected = expected.map(|(_, expected)| format!("; expected {}", excerpt(expected))).unwrap_or_default();
+    let what = if begins(&["unknown field `"]) { "key" } else { "value" };
+    format!("the {what} at line {line}, column {column} does not fit{expected}")
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+
+    #[derive(Debug, Deserialize)]
+    #[serde(deny_unknown_fields)]
+    #[expect(dead_code, reason = "only its errors are read")]
+    struct Terms {
+        limit: u8,
+        tier: Option<Tier>,
+        never: Option<Never>,
+    }
+
+    #[derive(Debug, Deserialize)]
+    enum Tier {
+        Gold,
+    }
+
+    #[derive(Debug, Deserialize)]
+    enum Never {}
+
+    #[test]
+    fn a_misfit_names_what_the_type_expects_and_nothing_of_the_file() {
+        for (json, words) in [
+            ("{}", "missing field `limit` at line 1, column 2"),
+            (r#"{"SECRET": 1}"#, "the key at line 1, column 9 does not fit; expected one of `limit`, `tier`, `never`"),
+            (r#"{"limit": 1, "limit": 2}"#, "duplicate field `limit` at line 1, column 20"),
+            (r#"{"limit": 4711}"#, "the value at line 1, column 14 does not fit; expected u8"),
+            (r#"{"limit": ", expected SECRET"}"#, "the value at line 1, column 29 does not fit; expected u8"),
+            (r#"{"tier": "SECRET"}"#, "the value at line 1, column 17 does not fit; expected `Gold`"),
+            (r#"{"never": ", expected SECRET"}"#, "the value at line 1, column 29 does not fit"),
+        ] {
+            assert_eq!(super::misfit(&serde_json::from_str::<Terms>(json).unwrap_err()), words);
+        }
     }
 }

@@ -153,6 +153,7 @@ fn wrong_use_is_status_two_and_says_what_to_do() {
         ("validate order order/right.json", "--context FILE"),
         ("validate order order/right.json --context receipt/source.txt", "it is not JSON"),
         ("validate order order/right.json --context order/right.json", "line 2"),
+        ("validate order order/right.json --context order/right.json", "expected u64"),
     ] {
         let ran = run(arguments);
         assert!(ran.status == 2 && ran.err.contains(cause) && !ran.err.contains("USD"), "{arguments}: {}", ran.err);
