@@ -19,6 +19,7 @@ mod engine;
 mod eval;
 mod import;
 mod init;
+mod json_lines;
 mod list;
 mod pattern_syntax;
 mod project;

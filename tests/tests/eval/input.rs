@@ -52,6 +52,7 @@ fn a_mistake_is_named_with_its_line_and_without_its_data() {
         (String::new(), "", "has no lines"),
         (format!("{good}\n{{\"SECRET"), "", "line 2: each line must be one whole JSON object"),
         (format!("{good}\n\n{good}"), "", "line 3: it has the same `name` as line 1"),
+        (format!("{:#}", json!([{"name": "SECRET"}])), "", "spread over several lines"),
         (with(json!({"name": null})), "", "needs a `name`"),
         (with(json!({"expected": null})), "", "needs `expected`"),
         (with(json!({"expected": {"totl": 1}})), "", "labels no field of `receipt`"),

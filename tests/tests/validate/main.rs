@@ -115,6 +115,22 @@ fn a_bad_line_costs_that_line_alone() {
 }
 
 #[test]
+fn pretty_json_is_named_once_as_no_json_lines() {
+    let line = RIGHT.replace(['\r', '\n'], "");
+    let long_list = format!("[\n{}{line}\n]", format!("{line},\n").repeat(1000));
+    for file in [RIGHT.to_owned(), RIGHT.repeat(2), format!("\u{feff}\r\n[{RIGHT}]"), long_list] {
+        let ran = with_file("a.jsonl", file, "validate invoice a.jsonl");
+        assert_eq!((ran.status, ran.err.matches("spread over several lines").count()), (2, 1));
+        assert_eq!(ran.out, "0 accepted, 0 rejected\n");
+    }
+    for good in 1..=3 {
+        let file = format!("{{\"lines\": [\n{}", format!("{line}\n").repeat(good));
+        let ran = with_file("a.jsonl", file, "validate invoice a.jsonl");
+        assert!(ran.out.ends_with(&format!("{good} accepted, 1 rejected\n")), "{}{}", ran.out, ran.err);
+    }
+}
+
+#[test]
 fn many_lines_come_out_in_order() {
     let file: String = (0..3000)
         .map(|n| format!("{{\"company\": null, \"date\": null, \"address\": null, \"total\": {n}}}\n"))

@@ -1,10 +1,12 @@
 //! Reads a JSON Lines file whose lines are objects, each with a name of its own.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use anyhow::{Context as _, bail, ensure};
 use extract_core::__private::{Json, without_bom};
+
+use crate::json_lines::refuse_pretty;
 
 /// What `read` makes of each line, given its number, its name and its object.
 pub(super) fn read<T>(
@@ -15,14 +17,12 @@ pub(super) fn read<T>(
     let bytes = std::fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
     let text = str::from_utf8(without_bom(&bytes)).ok().filter(|text| !text.contains('\0'));
     let text = text.with_context(|| format!("{} is not UTF-8 text; save it as UTF-8", path.display()))?;
+    refuse_pretty(text.as_bytes()).with_context(|| path.display().to_string())?;
     let mut seen = HashMap::new();
     let mut read_line = |line: &str, number: usize| {
         let json = Json::parse(line).context("each line must be one whole JSON object")?;
         let keys = json.as_object().context("each line must be one whole JSON object")?;
-        ensure!(
-            keys.iter().map(|(key, _)| key).collect::<std::collections::HashSet<_>>().len() == keys.len(),
-            "a key is repeated"
-        );
+        ensure!(keys.iter().map(|(key, _)| key).collect::<HashSet<_>>().len() == keys.len(), "a key is repeated");
         let Some(Json::String(name) | Json::Number(name)) = json.get("name") else {
             bail!("it needs a `name`, which is a string");
         };

@@ -7,6 +7,8 @@ use std::path::Path;
 use extract_core::__private::without_bom;
 use indicatif::ProgressBar;
 
+use crate::json_lines::refuse_pretty;
+
 const BATCH_REPLIES: usize = 1024;
 const BATCH_BYTES: usize = 1 << 20;
 
@@ -55,6 +57,9 @@ impl Input {
             let mut bytes = Vec::new();
             reader.take(self.limit).read_to_end(&mut bytes)?;
             return Ok(vec![Reply { bytes, line: None }]);
+        }
+        if self.line == 0 {
+            refuse_pretty(reader.fill_buf()?)?;
         }
         while replies.len() < BATCH_REPLIES && size < BATCH_BYTES {
             let mut bytes = Vec::new();
