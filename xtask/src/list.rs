@@ -24,9 +24,8 @@ impl Args {
             let providers: Vec<&str> = root.providers.iter().map(|dialect| dialect.name()).collect();
             if self.json {
                 let line = Json::object([
-                    ("name", root.name.into()),
+                    ("document", root.name.into()),
                     ("version", Json::Number(root.version.to_string())),
-                    ("type", root.rust_path.into()),
                     ("providers", Json::Array(providers.into_iter().map(Json::from).collect())),
                     ("locked", Json::Bool(root.locked)),
                     ("context", context.map_or(Json::Null, Json::from)),

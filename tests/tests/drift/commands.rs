@@ -79,7 +79,7 @@ fn check_tells_missing_changed_and_orphaned_apart() {
 
     xtask(&folder, &["check"]).ends(1, &["invoice.schema.json was edited", "Run `cargo xtask export`"]);
     assert_eq!(folder.contents("schemas"), before);
-    xtask(&folder, &["export", "--json"]).ends(0, &[r#""file":"schemas/retired.lock","action":"removed""#]);
+    xtask(&folder, &["export", "--json"]).ends(0, &[r#""file":"schemas/retired.lock","outcome":"removed""#]);
     xtask(&folder, &["check"]).ends(0, &[]);
 }
 

@@ -35,6 +35,8 @@ fn a_folder_becomes_a_submitted_record_that_explains_itself() {
     total.says("/total = 9.50").says("Set by\n  bob").says("page 1: Total [9.50]").says("-> 59.00").says("-5 -> 9.50");
     let date = desk.xtask(0, &format!("show {id} /date"));
     assert!(!date.says("the model chat:test, run by robot").out.contains("amend by"));
+    let shown = desk.xtask(0, &format!("show {id} /total --json")).lines().remove(0);
+    assert_eq!((&shown["path"], &shown["set_by"]["number"]), (&json!("/total"), &shown["trail"][3]["number"]));
     desk.xtask(2, &format!("show {id} /nothing")).says("no value at /nothing");
 
     desk.xtask(0, &format!("reopen {id}")).says("extracted");

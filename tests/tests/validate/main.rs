@@ -47,7 +47,7 @@ fn with_file(name: &str, content: impl AsRef<[u8]>, arguments: &str) -> Ran {
 
 #[test]
 fn list_shows_each_linked_type() {
-    let order = run("list --json").lines().into_iter().find(|line| line["name"] == "order").unwrap();
+    let order = run("list --json").lines().into_iter().find(|line| line["document"] == "order").unwrap();
     assert_eq!((&order["version"], &order["context"]), (&json!(1), &json!("extract_examples::order::Catalog")));
     assert!(run("list").out.lines().any(|line| line.starts_with("invoice ")));
 }

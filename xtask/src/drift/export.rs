@@ -30,16 +30,16 @@ pub(super) fn run(survey: &Survey<'_>, json: bool) -> Result<Verdict> {
     staged.commit()?;
 
     let mut out = std::io::stdout().lock();
-    for &(document, file, action) in &acts {
+    for &(document, file, outcome) in &acts {
         let shown = survey.show(document, file);
         if let Some(Err(fault)) = document.found.get(file).map(|text| refuse_merge_markers(&shown, text)) {
-            anstream::eprintln!("note: {fault}; it is {action} to match the code");
+            anstream::eprintln!("note: {fault}; it is {outcome} to match the code");
         }
         if json {
-            let members = [("document", document.name.as_str()), ("file", &shown), ("action", action)];
+            let members = [("document", document.name.as_str()), ("file", &shown), ("outcome", outcome)];
             writeln!(out, "{}", Json::object(members.map(|(key, value)| (key, value.into()))))?;
         } else {
-            writeln!(out, "{action} {shown}")?;
+            writeln!(out, "{outcome} {shown}")?;
         }
     }
     if acts.is_empty() && !json {

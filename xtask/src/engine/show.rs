@@ -116,7 +116,7 @@ impl Explanation<'_> {
         }
         let set_by = self.origin().map_or(Json::Null, |entry| {
             Json::object([
-                ("entry", line::number(entry.number())),
+                ("number", line::number(entry.number())),
                 ("action", entry.action().name().into()),
                 ("actor", entry.actor().into()),
                 ("model", line::optional(entry.model())),
@@ -124,7 +124,7 @@ impl Explanation<'_> {
             ])
         });
         members.extend([
-            ("pointer", self.pointer.into()),
+            ("path", self.pointer.into()),
             ("set_by", set_by),
             ("locations", Json::parse(serde_json::to_string(&self.locations)?)?),
             ("trail", Json::Array(self.trail.iter().map(line::entry).collect())),

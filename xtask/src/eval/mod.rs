@@ -136,7 +136,7 @@ impl Args {
         let tally = Tally::new(&scores, &fields);
         let earlier = earlier.map(|earlier| rescored(earlier, &cases, &judge)).transpose()?;
         let comparison = earlier.map(|earlier| Comparison::new(&earlier, &scores, &fields)).transpose()?;
-        let out = &mut anstream::stdout().lock();
+        let out = &mut std::io::stdout().lock();
         if self.json {
             print::json(out, document.root.name, &tally, without_reply, comparison.as_ref())?;
         } else {

@@ -81,7 +81,6 @@ pub(super) struct FieldTally {
     pub(super) missed: usize,
     pub(super) accepted_wrong: usize,
     pub(super) right_flagged: usize,
-    pub(super) right_warned: usize,
 }
 
 #[derive(Default, Serialize)]
@@ -127,8 +126,7 @@ impl FieldTally {
             (false, Flag::Warning) => self.warned += 1,
             (false, Flag::None) => self.missed += 1,
             (true, Flag::Error) => self.right_flagged += 1,
-            (true, Flag::Warning) => self.right_warned += 1,
-            (true, Flag::None) => {}
+            (true, Flag::Warning | Flag::None) => {}
         }
     }
 }

@@ -34,7 +34,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     context: ContextArgs,
     /// The file to write
-    #[arg(long, short, value_name = "FILE", default_value = "review.html")]
+    #[arg(long, value_name = "FILE", default_value = "review.html")]
     out: PathBuf,
     /// What the page's commands begin with
     #[arg(long, value_name = "TEXT", default_value = "cargo xtask")]
