@@ -27,6 +27,8 @@ const FORMATS: [(&str, &str); 10] = [
     ("uri", "Uri"),
 ];
 
+const ENDLESS: &str = "this range has no end, and so checks nothing; give it one, or remove it";
+
 /// One constraint. A `range` or a `len` gives one for each end.
 pub(crate) struct Constraint {
     /// The attribute's key.
@@ -98,7 +100,7 @@ pub(super) fn read(meta: &ParseNestedMeta<'_>, depth: u8, local: bool, list: &mu
         "above" => vec![Check::Min(end(&value(meta, "above = 0")?, true)?)],
         "len" => len(&value(meta, "len = 1..=64")?)?,
         "pattern" => {
-            vec![Check::Pattern(crate::pattern::compile(&value(meta, "pattern = \"^[A-Z]{3}$\"")?, &quote!(__x))?)]
+            vec![Check::Pattern(crate::pattern::compile(&value(meta, "pattern = \"^[A-Z]{3}$\"")?)?)]
         }
         "format" => vec![format(&value(meta, "format = \"email\"")?)?],
         "scale" => vec![scale(&value(meta, "scale = 2")?)?],
@@ -127,7 +129,7 @@ fn range(expr: &Expr) -> syn::Result<Vec<Check>> {
     let most =
         range.end.as_deref().map(|last| end(last, matches!(range.limits, RangeLimits::HalfOpen(_))).map(Check::Max));
     match (least.transpose()?, most.transpose()?) {
-        (None, None) => refuse(expr, "this range has no end, and so checks nothing; give it one, or remove it"),
+        (None, None) => refuse(expr, ENDLESS),
         (Some(Check::Min(least)), Some(Check::Max(most)))
             if matches!(least, End::Date(..)) != matches!(most, End::Date(..)) =>
         {
@@ -168,9 +170,7 @@ fn len(expr: &Expr) -> syn::Result<Vec<Check>> {
     let exclusive = matches!(range.limits, RangeLimits::HalfOpen(_));
     let (least, most) = (range.start.as_deref().map(count).transpose()?, range.end.as_deref().map(count).transpose()?);
     match &most {
-        None if least.is_none() => {
-            refuse(expr, "this range has no end, and so checks nothing; give it one, or remove it")
-        }
+        None if least.is_none() => refuse(expr, ENDLESS),
         Some(most) if exclusive && literal::number(most)?.is_some_and(|exact| exact.digits == 0) => {
             refuse(expr, "this range is empty, so no value could pass; `..=` includes the upper end")
         }

@@ -4,6 +4,7 @@
 mod bounds;
 mod expression;
 mod fit;
+mod lock;
 mod read;
 mod root;
 mod rules;

@@ -1,7 +1,7 @@
 //! What a root has besides: `Document`, its entry in the registry, and the checks of its providers and its lock.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
+use quote::{quote, quote_spanned};
 use syn::ext::IdentExt as _;
 
 use crate::ast::Item;
@@ -24,10 +24,10 @@ pub(super) fn items(item: &Item<'_>) -> Option<TokenStream> {
             Some((key, quote!(__x::Dialect::#variant), span))
         })
         .collect();
-    let (root, private) = (quote!(<#ident as __x::Document>::__ROOT), quote!(__x));
-    let limits = providers.iter().map(|(_, dialect, span)| crate::limits::check(&root, dialect, *span, &private));
+    let root = quote!(<#ident as __x::Document>::__ROOT);
+    let limits = providers.iter().map(|(_, dialect, span)| limits(&root, dialect, *span));
     let keys: Vec<&str> = providers.iter().map(|(key, ..)| *key).collect();
-    let lock = attrs.span("locked").map(|span| crate::lock::check(&root, &name.value(), &keys, span, &private));
+    let lock = attrs.span("locked").map(|span| super::lock::check(&root, &name.value(), &keys, span));
 
     let (version, locked, context) = (attrs.version.unwrap_or(1), lock.is_some(), context_items(item));
     let prompt = attrs.prompt.as_ref().map_or_else(|| quote!(""), |prompt| quote!(#prompt));
@@ -63,5 +63,18 @@ pub(super) fn context_items(item: &Item<'_>) -> TokenStream {
         type Context = #context;
         #[inline]
         fn __lend(__context: &Self::Context) -> &<Self::__Context as __x::Need>::State { __context }
+    }
+}
+
+/// Items that fail the build at `span` when `root`, a constant `&'static Root`, is past the limits of `dialect`, a
+/// constant `Dialect`.
+fn limits(root: &TokenStream, dialect: &TokenStream, span: Span) -> TokenStream {
+    // The panic stands in the user's crate, so that the error underlines the provider and shows no frame of ours.
+    let fail = quote_spanned!(span=> ::core::panic!("{}", __past_limits.as_str()));
+    let message = quote_spanned!(span=> __past_limits);
+    quote! {
+        const _: () = if let ::core::option::Option::Some(#message) = __x::schema::build_error(#root, #dialect) {
+            #fail
+        };
     }
 }

@@ -10,32 +10,32 @@ use quote::quote;
 use program::{Program, Step};
 use syntax::{Node, Set};
 
-/// A constant expression of type `&'static Pattern`. `private` is the path of `extract_core::__private`.
-pub(crate) fn compile(source: &syn::LitStr, private: &TokenStream) -> syn::Result<TokenStream> {
+/// A constant expression of type `&'static Pattern`.
+pub(crate) fn compile(source: &syn::LitStr) -> syn::Result<TokenStream> {
     let (node, reach) = syntax::parse(&source.value()).map_err(|refusal| syn::Error::new(source.span(), refusal))?;
     let llama_cpp = match providers::llama_cpp(&node) {
         Some(spelling) => quote!(::core::option::Option::Some(#spelling)),
         None => quote!(::core::option::Option::None),
     };
     let (anthropic, openai) = (providers::anthropic(&node, reach), providers::openai(&node, reach));
-    let matcher = matcher(&node, private);
+    let matcher = matcher(&node);
     Ok(quote! {
-        &#private::Pattern { source: #source, llama_cpp: #llama_cpp, anthropic: #anthropic, openai: #openai, matcher: #matcher }
+        &__x::Pattern { source: #source, llama_cpp: #llama_cpp, anthropic: #anthropic, openai: #openai, matcher: #matcher }
     })
 }
 
-fn matcher(node: &Node, private: &TokenStream) -> TokenStream {
+fn matcher(node: &Node) -> TokenStream {
     let char_set = |set: &Set| {
         let (ascii, wide) = program::split(set);
         let wide = wide.iter().map(|(low, high)| quote!((#low, #high)));
-        quote!(#private::CharSet { ascii: #ascii, wide: &[#(#wide),*] })
+        quote!(__x::CharSet { ascii: #ascii, wide: &[#(#wide),*] })
     };
     if let Some(runs) = program::runs(node) {
         let runs = runs.into_iter().map(|(set, min, max)| {
             let set = char_set(set);
             quote!((#set, #min, #max))
         });
-        return quote!(#private::Matcher::Runs(&[#(#runs),*]));
+        return quote!(__x::Matcher::Runs(&[#(#runs),*]));
     }
     let program = Program::new(node);
     let sets = program.sets.into_iter().map(char_set);
@@ -47,5 +47,5 @@ fn matcher(node: &Node, private: &TokenStream) -> TokenStream {
         Step::End => quote!(End),
         Step::Boundary(wanted) => quote!(Boundary(#wanted)),
     });
-    quote!(#private::Matcher::Program(&[#(#private::PatternStep::#steps),*], &[#(#sets),*]))
+    quote!(__x::Matcher::Program(&[#(__x::PatternStep::#steps),*], &[#(#sets),*]))
 }
