@@ -3,15 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use sha2::{Digest as _, Sha256};
-
 use super::model::Model;
 use super::record::is_within;
 use super::store::Key;
 use super::value::{parse, same};
-use super::{Error, ErrorKind, Record, RecordedFinding, Records};
+use super::{Error, ErrorKind, Record, RecordedFinding, Records, hex};
 use crate::__private::{AnyContext, AnyDocument, Grounding, Json, Options, lock};
 use crate::Source;
+
+/// How long a claim lasts unless the caller says otherwise. A live worker renews it.
+const LEASE: Duration = Duration::from_secs(15);
 
 /// The engine of one document type.
 #[derive(Clone)]
@@ -36,12 +37,10 @@ pub struct AnyEngine {
 impl AnyEngine {
     /// The most times that a reply is asked for again.
     pub const MAX_REASKS: u8 = 3;
-    /// How long a claim lasts unless the caller says otherwise. A live worker renews it.
-    pub const LEASE: Duration = Duration::from_secs(15);
 
     /// An engine with no model and no context.
     pub fn new(document: &'static AnyDocument, records: Records) -> AnyEngine {
-        let (fingerprint, lease) = (format!("{:016x}", lock::fingerprint(document.root)), AnyEngine::LEASE);
+        let (fingerprint, lease) = (format!("{:016x}", lock::fingerprint(document.root)), LEASE);
         AnyEngine { document, records, model: None, context: None, narrow: false, reasks: 0, lease, fingerprint }
     }
 
@@ -148,7 +147,7 @@ impl AnyEngine {
 
 /// A version for a context that has none of its own: a hash of its JSON, however that is spaced.
 pub fn context_version(json: &Json) -> String {
-    Sha256::digest(json.to_string()).iter().take(8).map(|byte| format!("{byte:02x}")).collect()
+    hex::sha256(json.to_string()).chars().take(16).collect()
 }
 
 /// Forgets the amendments that a new one at `pointer` replaces.

@@ -6,7 +6,9 @@ use std::time::Duration;
 use futures_util::future::{Either, select};
 
 use super::store::{Key, Store, StoreError, StoreErrorKind};
-use super::{Error, ErrorKind};
+use super::{Error, ErrorKind, hex};
+
+const SHORTEST: Duration = Duration::from_secs(1);
 
 pub(super) struct Lease<'a> {
     store: &'a dyn Store,
@@ -17,10 +19,9 @@ pub(super) struct Lease<'a> {
 
 impl<'a> Lease<'a> {
     pub(super) async fn claim(store: &'a dyn Store, key: &'a Key, duration: Duration) -> Result<Lease<'a>, Error> {
-        // Each claim has a name of its own, so that two tasks of one process exclude each other too. `fastrand` would
-        // not do: its seed is the clock, and a program may set it.
-        let random = || std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), std::process::id());
-        let holder = format!("{:016x}{:016x}", random(), random());
+        // Each claim has a name of its own, so that two tasks of one process exclude each other too.
+        let holder = hex::unique();
+        let duration = duration.max(SHORTEST);
         if store.claim(key, &holder, duration).await? {
             Ok(Lease { store, key, duration, holder })
         } else {

@@ -39,6 +39,7 @@ mod encoding;
 mod error;
 mod extraction;
 mod finding;
+mod hex;
 mod lease;
 pub mod model;
 mod record;

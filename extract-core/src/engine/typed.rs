@@ -66,7 +66,7 @@ impl<T: Document> Engine<T> {
     /// worker renews its claim for as long as the model takes.
     #[must_use]
     pub fn with_lease(mut self, duration: Duration) -> Engine<T> {
-        self.any.lease = duration.max(Duration::from_secs(1));
+        self.any.lease = duration;
         self
     }
 

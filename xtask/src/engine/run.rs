@@ -92,7 +92,7 @@ impl Args {
         let (model, actor, jobs) = (self.model_args.build(&self.model)?, self.actor.name()?, self.inputs.jobs()?);
         let mut engine = AnyEngine::new(document, self.store.open_or_create().await?);
         (engine.model, engine.context, engine.narrow, engine.reasks) = (Some(model), context, self.narrow, self.reask);
-        engine.lease = self.lease.unwrap_or(AnyEngine::LEASE).max(Duration::from_secs(1));
+        engine.lease = self.lease.unwrap_or(engine.lease);
 
         let again = match self.again {
             None => Again::Never,

@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use serde_json::Value;
 
 use crate::engine::Error;
+use crate::engine::source::input::MAX_TEXT_MIB;
 
-/// The same as for any other text, so that a runaway document is refused before it is all fetched.
-const MAX_TEXT_MIB: usize = 8;
 const MAX_CHUNKS: usize = 100_000;
 
 /// What the index calls the parts of a chunk.
@@ -46,6 +45,7 @@ impl<'a> Chunks<'a> {
         };
         self.total = self.total.max(self.fields.total.as_deref().map(number).transpose()?);
         self.bytes += text.len();
+        // A runaway document is refused before it is all fetched.
         if self.bytes > MAX_TEXT_MIB << 20 || self.texts.len() >= MAX_CHUNKS {
             let limits = format!("{MAX_TEXT_MIB} MiB of text or {MAX_CHUNKS} chunks");
             return Err(Error::input(format!("the document has more than {limits}: split it")));

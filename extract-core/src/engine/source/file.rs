@@ -7,19 +7,20 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::input::hash;
 use super::{Input, Pages, SourceError, layout, pdf};
 use crate::Source;
+use crate::engine::hex;
 use crate::engine::model::Attachment;
 use crate::ground::Page;
 use crate::json::without_bom;
 
 const MAX_FILE_MIB: u64 = 128;
-const EXTENSIONS: [&str; 10] = ["pdf", "txt", "text", "md", "markdown", "png", "jpg", "jpeg", "gif", "webp"];
+const TEXTS: [&str; 5] = ["pdf", "txt", "text", "md", "markdown"];
+const IMAGES: [&str; 5] = ["png", "jpg", "jpeg", "gif", "webp"];
 
 /// Whether a file in a folder is taken for a document, by its extension: PDF, text, Markdown, PNG, JPEG, GIF or WebP.
 pub fn is_document(path: impl AsRef<Path>) -> bool {
-    has_extension(path.as_ref(), &EXTENSIONS)
+    has_extension(path.as_ref(), &TEXTS) || has_extension(path.as_ref(), &IMAGES)
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
@@ -52,7 +53,14 @@ impl InputFile {
     /// The bytes of a PDF, an image or UTF-8 text.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> InputFile {
         let bytes: Arc<[u8]> = bytes.into().into();
-        InputFile { hash: hash(&bytes), bytes, path: None, layout: None, pages: None, timeout: Duration::from_secs(60) }
+        InputFile {
+            hash: hex::sha256(&bytes),
+            bytes,
+            path: None,
+            layout: None,
+            pages: None,
+            timeout: Duration::from_secs(60),
+        }
     }
 
     /// Takes only these pages. They keep their numbers.
@@ -117,7 +125,7 @@ impl InputFile {
         if self.is_named(&["json"]) {
             return Source::from_layout(&self.bytes).map(input).map_err(SourceError::unsupported);
         }
-        if self.is_named(&["png", "jpg", "jpeg", "gif", "webp"]) {
+        if self.is_named(&IMAGES) {
             return Err(SourceError::unreadable("the file is named as an image, but is damaged or is none"));
         }
         let text =

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use sha2::{Digest as _, Sha256};
-
 use super::{InputFile, Pages, SourceError};
 use crate::Source;
+use crate::engine::hex;
 use crate::engine::model::{Attachment, Message};
 
 /// About two million tokens, which is past the context of any provider.
-const MAX_TEXT_MIB: usize = 8;
+pub(in crate::engine) const MAX_TEXT_MIB: usize = 8;
 /// Base64 adds a third, and Anthropic takes requests of 32 MB.
 const MAX_ATTACHMENT_MIB: usize = 20;
 
@@ -46,7 +45,7 @@ impl Input {
 
     /// Text with pages and boxes, such as the result of OCR.
     pub fn from_source(source: Source) -> Input {
-        Input::new(hash(source.text().as_bytes()), source)
+        Input::new(hex::sha256(source.text()), source)
     }
 
     /// Reads a file, and any layout file beside it. It blocks. [`InputFile`] can also select pages.
@@ -139,8 +138,4 @@ impl From<Source> for Input {
     fn from(source: Source) -> Input {
         Input::from_source(source)
     }
-}
-
-pub(super) fn hash(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

@@ -4,7 +4,7 @@
 
 mod error;
 mod file;
-mod input;
+pub(super) mod input;
 mod layout;
 mod pages;
 mod passages;

@@ -7,9 +7,9 @@ use jiff::Timestamp;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest as _, Sha256};
 
 use super::fault::Fault;
+use crate::engine::hex;
 use crate::engine::store::{Key, StoreErrorKind};
 
 const FORMAT: u64 = 1;
@@ -162,8 +162,7 @@ impl<T> Stored<T> {
 /// A hash spreads the writes evenly, and fits the 101 bytes that a container without large keys looks at.
 pub(super) fn partition_of(key: &Key) -> String {
     // A type's name has no colon.
-    let hash = Sha256::new().chain_update(key.document()).chain_update(":").chain_update(key.id()).finalize();
-    hash.iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::sha256(format!("{}:{}", key.document(), key.id()))
 }
 
 pub(super) fn encode<T: Content>(partition: &str, content: &T) -> Result<Value, Fault> {

@@ -1,13 +1,12 @@
 //! Splitting what is too large for an item, and joining it again.
 
-use std::hash::{BuildHasher as _, RandomState};
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::container::Partition;
 use super::fault::{Fault, retrying};
 use super::items::{Part, Parts, Stored};
+use crate::engine::hex;
 
 /// A batch may have 2 MB, and carries four things that can be large: the record, summaries, data and the source.
 const WHOLE_BYTES: usize = 400_000;
@@ -25,9 +24,7 @@ pub(super) struct Staging<'a> {
 
 impl<'a> Staging<'a> {
     pub(super) fn new(partition: &'a Partition<'a>, follows: u64) -> Staging<'a> {
-        // `fastrand` is seeded by the clock, or by the program.
-        let random = || RandomState::new().hash_one(std::process::id());
-        Staging { partition, follows, commit: format!("{:016x}{:016x}", random(), random()), staged: Vec::new() }
+        Staging { partition, follows, commit: hex::unique(), staged: Vec::new() }
     }
 
     pub(super) async fn store<T: Serialize>(&mut self, content: T, erasable: bool) -> Result<Stored<T>, Fault> {
