@@ -39,6 +39,7 @@ mod encoding;
 mod error;
 mod extraction;
 mod finding;
+mod gates;
 mod hex;
 mod lease;
 pub mod model;

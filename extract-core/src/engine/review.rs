@@ -2,7 +2,8 @@
 
 use jiff::Timestamp;
 
-use super::any::{AnyEngine, supersede};
+use super::any::AnyEngine;
+use super::record::is_within;
 use super::records::{Change, expect_revision};
 use super::{Action, Amendment, Error, ErrorKind, Record, Status, Waiver, value};
 use crate::json::Json;
@@ -60,12 +61,6 @@ impl AnyEngine {
         let mut change = Change::new(record, Action::Amend, actor);
         (change.data.path, change.data.previous) = (Some(path), previous.as_ref().map(Json::to_string));
         self.records.write(change).await
-    }
-
-    /// A record's value in today's version of the type, or as it is stored if that no longer takes it.
-    pub(super) fn upgraded(&self, record: &Record) -> Json {
-        let upgraded = record.value().and_then(|text| self.shape(text, Some(record.version())).ok());
-        value::parse(upgraded.as_deref().or(record.value()))
     }
 
     /// See [`Engine::waive`](super::Engine::waive).
@@ -158,6 +153,12 @@ impl AnyEngine {
         }
         self.records.write(Change::new(record, Action::Recheck, actor)).await
     }
+}
+
+/// Forgets the amendments that a new one at `pointer` replaces.
+fn supersede(record: &mut Record, pointer: &str) {
+    record.body.amendments.retain(|amendment| !is_within(&amendment.path, pointer));
+    record.body.dropped.retain(|path| !is_within(path, pointer));
 }
 
 /// Whether a reviewer would see a difference. A new version of the context alone is none.

@@ -8,7 +8,8 @@ use extract_core::engine::__private::{AnyEngine, is_within};
 use extract_core::engine::{Error, ErrorKind, Record, Records};
 
 use super::actor::Actor;
-use super::context_args::{ContextArgs, Engines};
+use super::context_args::ContextArgs;
+use super::engines::Engines;
 use super::line;
 use super::lookup::Lookup;
 use super::words::{short_id, standing};

@@ -1,10 +1,7 @@
-//! `--context` with its version, and the engines that run on it.
-
-use std::collections::hash_map::{Entry, HashMap};
+//! `--context`, with the version that the audit trail keeps of it.
 
 use extract_core::__private::{AnyContext, AnyDocument};
-use extract_core::engine::__private::{AnyEngine, context_version};
-use extract_core::engine::{Record, Records};
+use extract_core::engine::__private::context_version;
 
 use crate::context::ContextFile;
 use crate::project::Project;
@@ -38,31 +35,5 @@ impl ContextArgs {
         Ok(self.file.read(project, document)?.map(|context| {
             (context.value, self.context_version.clone().unwrap_or_else(|| context_version(&context.json)))
         }))
-    }
-}
-
-/// The engines of a store's types, each made when a record first needs it.
-pub(super) struct Engines<'a> {
-    project: &'a Project,
-    context: &'a ContextArgs,
-    records: &'a Records,
-    made: HashMap<String, AnyEngine>,
-}
-
-impl<'a> Engines<'a> {
-    pub(super) fn new(project: &'a Project, context: &'a ContextArgs, records: &'a Records) -> Engines<'a> {
-        Engines { project, context, records, made: HashMap::new() }
-    }
-
-    /// The engine of `record`'s type.
-    pub(super) fn of(&mut self, record: &Record) -> anyhow::Result<&AnyEngine> {
-        Ok(match self.made.entry(record.document().to_owned()) {
-            Entry::Occupied(made) => made.into_mut(),
-            Entry::Vacant(place) => {
-                let mut engine = AnyEngine::new(self.project.document(record.document())?, self.records.clone());
-                engine.context = self.context.read(self.project, engine.document)?;
-                place.insert(engine)
-            }
-        })
     }
 }

@@ -7,6 +7,7 @@ mod azure;
 mod columns;
 mod context_args;
 mod copy;
+mod engines;
 mod filter;
 mod inputs;
 mod line;

@@ -8,7 +8,8 @@ use extract_core::__private::Json;
 use extract_core::engine::{ErrorKind, Status};
 
 use super::actor::Actor;
-use super::context_args::{ContextArgs, Engines};
+use super::context_args::ContextArgs;
+use super::engines::Engines;
 use super::filter::OfType;
 use super::line;
 use super::store_args::StoreArgs;
