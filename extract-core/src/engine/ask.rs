@@ -8,7 +8,7 @@ use super::any::AnyEngine;
 use super::model::{self, Message, Model, ModelError, Request, Response, Usage};
 use super::source::Input;
 use super::{Answer, Call, Error, ErrorKind, RecordedFinding, SentMessage};
-use crate::__private::schema;
+use crate::__private::{Root, schema};
 
 /// How a conversation went.
 pub(super) struct Asked {
@@ -18,18 +18,15 @@ pub(super) struct Asked {
     pub(super) value: Result<String, Error>,
 }
 
-impl AnyEngine {
-    pub(super) fn request(&self, model: &dyn Model, input: &Input) -> Result<Request, Error> {
-        let root = self.document.root;
-        let schema = if self.narrow {
-            schema::narrowed(root, model.dialect(), &input.source().printed_dates())
-        } else {
-            schema::schema(root, model.dialect())
-        };
-        let schema = schema.map_err(|error| Error::new(ErrorKind::Usage, error))?;
-        Ok(Request::new(root.name, schema, schema::instructions(root), input.message(model.takes_files())?))
-    }
+/// The first request about a document. `narrow` offers each `grounded` date only the printed dates.
+pub fn request(root: &'static Root, model: &dyn Model, input: &Input, narrow: bool) -> Result<Request, Error> {
+    let dates = if narrow { input.source().printed_dates() } else { Vec::new() };
+    let schema =
+        schema::narrowed(root, model.dialect(), &dates).map_err(|error| Error::new(ErrorKind::Usage, error))?;
+    Ok(Request::new(root.name, schema, schema::instructions(root), input.message(model.takes_files())?))
+}
 
+impl AnyEngine {
     pub(super) async fn ask(&self, model: &dyn Model, mut request: Request) -> Asked {
         let (mut answers, mut usage) = (Vec::new(), Usage::default());
         let value = loop {

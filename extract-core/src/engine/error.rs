@@ -107,6 +107,13 @@ impl Error {
     pub fn usage(&self) -> Usage {
         self.0.usage
     }
+
+    /// Whether every other document would fail in the same way.
+    #[doc(hidden)]
+    pub fn __is_fatal(&self) -> bool {
+        matches!(self.kind(), ErrorKind::Store | ErrorKind::Service | ErrorKind::Usage)
+            || self.model().is_some_and(|error| error.kind().is_fatal())
+    }
 }
 
 impl fmt::Display for Error {

@@ -9,7 +9,7 @@ use tracing::Instrument as _;
 use tracing::field::Empty;
 
 use super::any::AnyEngine;
-use super::ask::Asked;
+use super::ask::{self, Asked};
 use super::lease::Lease;
 use super::model::{Model, Usage};
 use super::records::Change;
@@ -115,8 +115,8 @@ impl AnyEngine {
         let converse = async {
             let input = input.await?;
             let on_throttle = Arc::clone(&task.on_throttle);
-            let request = self.request(model, &input)?.on_throttle(move || on_throttle());
-            Ok((self.ask(model, request).await, input))
+            let request = ask::request(self.document.root, model, &input, self.narrow)?;
+            Ok((self.ask(model, request.on_throttle(move || on_throttle())).await, input))
         };
         let unless_abandoned = async {
             match select(pin!(converse), pin!(task.stop.abandoned())).await {

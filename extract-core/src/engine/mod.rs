@@ -64,5 +64,6 @@ pub use typed::Engine;
 #[doc(hidden)]
 pub mod __private {
     pub use super::any::{AnyEngine, context_version};
+    pub use super::ask::request;
     pub use super::record::is_within;
 }

@@ -39,11 +39,6 @@ pub mod __private {
         source.locate_leaves(leaves)
     }
 
-    /// Every date that it prints, under any open reading: sorted, each once.
-    pub fn printed_dates(source: &super::Source) -> Vec<jiff::civil::Date> {
-        source.printed_dates()
-    }
-
     /// Every number and date that it prints, in no order: the first byte, the value, and whether the reading is open.
     pub fn readings(source: &super::Source) -> impl Iterator<Item = (usize, crate::leaf::Scalar, bool)> {
         let index = source.index();

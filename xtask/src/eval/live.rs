@@ -3,10 +3,10 @@
 use std::num::NonZeroUsize;
 
 use anyhow::Context as _;
-use extract_core::__private::schema;
-use extract_core::engine::model::{Model, Request};
+use extract_core::engine::__private::request;
+use extract_core::engine::Error;
+use extract_core::engine::model::Model;
 use extract_core::engine::source::Input;
-use extract_core::ground::__private::printed_dates;
 use futures_util::{StreamExt as _, stream};
 use indicatif::ProgressBar;
 
@@ -88,23 +88,13 @@ impl Args {
         };
         let input = input.map_source(|source| judge.conventions.apply(source));
         input.warnings().iter().for_each(|warning| warn(warning));
-        let root = judge.document.root;
-        let schema = if self.narrow {
-            schema::narrowed(root, model.dialect(), &printed_dates(input.source()))?
-        } else {
-            schema::schema(root, model.dialect())?
+        let reply = match request(judge.document.root, model, &input, self.narrow) {
+            Ok(request) => model.call(&request).await.map_err(Error::from),
+            Err(error) => Err(error),
         };
-        let reply = match input.message(model.takes_files()) {
-            Ok(message) => {
-                match model.call(&Request::new(root.name, schema, schema::instructions(root), message)).await {
-                    Ok(response) => Reply::Text(response.text().to_owned()),
-                    Err(error) if error.kind().is_fatal() => return Err(error.into()),
-                    Err(error) => {
-                        warn(&error);
-                        Reply::Failed(error.kind().name().to_owned())
-                    }
-                }
-            }
+        let reply = match reply {
+            Ok(response) => Reply::Text(response.text().to_owned()),
+            Err(error) if error.__is_fatal() => return Err(error.into()),
             Err(error) => {
                 warn(&error);
                 Reply::Failed(error.code().to_owned())

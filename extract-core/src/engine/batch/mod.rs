@@ -162,9 +162,7 @@ impl Batch {
                     summary.usage += error.usage();
                     let kind = error.model().map(model::ModelError::kind);
                     unanswered = if kind == Some(model::ErrorKind::Transport) { unanswered + 1 } else { 0 };
-                    let is_fatal = matches!(error.kind(), ErrorKind::Store | ErrorKind::Service | ErrorKind::Usage)
-                        || kind.is_some_and(model::ErrorKind::is_fatal);
-                    if is_fatal || unanswered >= MAX_UNANSWERED {
+                    if error.__is_fatal() || unanswered >= MAX_UNANSWERED {
                         summary.fatal.get_or_insert_with(|| error.clone());
                     }
                     Outcome::Failed(error)
