@@ -48,8 +48,10 @@ impl Args {
         let changes = compare((&old, &self.old.display().to_string()), (&new, &self.new.display().to_string()))?;
         let mut printer = Printer::new(self.json);
         let document = document_name(&self.new);
-        printer.heading(&format!("{document}: {}", if changes.is_empty() { "no change" } else { "changed" }))?;
-        changes.iter().try_for_each(|change| printer.change(&document, "changed", change))?;
+        printer.changes(&document, "changed", &changes)?;
+        if changes.is_empty() {
+            printer.text(&format!("{document}: no change"))?;
+        }
         Ok(Verdict::passed_if(!changes.iter().any(Change::alters_contract)))
     }
 }

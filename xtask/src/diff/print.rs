@@ -22,11 +22,19 @@ impl Printer {
     }
 
     /// A line for people, which JSON Lines leave out.
-    pub(crate) fn heading(&mut self, text: &str) -> io::Result<()> {
+    pub(crate) fn text(&mut self, text: &str) -> io::Result<()> {
         if self.json { Ok(()) } else { writeln!(self.out, "{}", printable(text)) }
     }
 
-    pub(crate) fn change(&mut self, document: &str, status: &str, change: &Change) -> io::Result<()> {
+    /// A document's changes under its heading, if it has any.
+    pub(crate) fn changes(&mut self, document: &str, status: &str, changes: &[Change]) -> io::Result<()> {
+        if !changes.is_empty() {
+            self.text(&format!("{document}: {status}"))?;
+        }
+        changes.iter().try_for_each(|change| self.change(document, status, change))
+    }
+
+    fn change(&mut self, document: &str, status: &str, change: &Change) -> io::Result<()> {
         let classes = change.classes.iter().map(|class| class.name());
         if self.json {
             let witnesses = change.witnesses.iter().map(|(class, witness)| (class.name(), witness.clone()));
@@ -43,14 +51,14 @@ impl Printer {
         let path = if change.path.is_empty() { String::new() } else { format!("{}: ", change.path) };
         let classes = classes.collect::<Vec<_>>().join(", ");
         let classes = if classes.is_empty() { classes } else { format!(" [{classes}]") };
-        self.heading(&format!("  {path}{}{classes}", change.message))?;
+        self.text(&format!("  {path}{}{classes}", change.message))?;
         change.witnesses.iter().try_for_each(|(class, witness)| {
             let verdicts = if *class == Class::BreaksRecords { "was valid, is not" } else { "is valid, was not" };
             let mut text = witness.to_string();
             if text.len() > MAX_WITNESS_SHOWN {
                 text = format!("a document of {} bytes, which --json prints", text.len());
             }
-            self.heading(&format!("      {verdicts}: {text}"))
+            self.text(&format!("      {verdicts}: {text}"))
         })
     }
 }

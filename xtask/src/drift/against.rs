@@ -40,12 +40,11 @@ pub(super) fn run(survey: &Survey<'_>, name: &str, json: bool) -> Result<Verdict
     }
 
     let mut printer = Printer::new(json);
-    for (document, status, changes) in reports.iter().filter(|(.., changes)| !changes.is_empty()) {
-        printer.heading(&format!("{document}: {status}"))?;
-        changes.iter().try_for_each(|change| printer.change(document, status, change))?;
+    for (document, status, changes) in reports {
+        printer.changes(&document, status, &changes)?;
     }
     if passed {
-        printer.heading(&format!("No contract has changed since {name} without a new version."))?;
+        printer.text(&format!("No contract has changed since {name} without a new version."))?;
     }
     Ok(Verdict::passed_if(passed))
 }

@@ -16,18 +16,17 @@ pub(super) fn run(survey: &Survey<'_>, json: bool) -> Result<Verdict> {
         let orphaned = document.orphans().map(|file| about(file, "is orphaned: no type in its crate exports it"));
         let groups =
             [("missing", missing.collect()), ("changed", changed(survey, document)), ("orphaned", orphaned.collect())];
-        for (status, changes) in groups.iter().filter(|(_, changes)| !changes.is_empty()) {
-            fresh = false;
-            printer.heading(&format!("{}: {status}", document.name))?;
-            changes.iter().try_for_each(|change| printer.change(&document.name, status, change))?;
+        for (status, changes) in groups {
+            fresh &= changes.is_empty();
+            printer.changes(&document.name, status, &changes)?;
         }
     }
     if fresh {
-        printer.heading("The exported files are up to date.")?;
+        printer.text("The exported files are up to date.")?;
     } else {
         let alias = survey.workspace.alias().unwrap_or_else(|| "xtask".to_owned());
-        printer.heading("")?;
-        printer.heading(&format!("Run `cargo {alias} export` to accept this."))?;
+        printer.text("")?;
+        printer.text(&format!("Run `cargo {alias} export` to accept this."))?;
     }
     Ok(Verdict::passed_if(fresh))
 }

@@ -42,10 +42,10 @@ impl Output {
         }
         let _ = write!(self.text, "{:#}", report.show(&reply.bytes).in_file(file, reply.line.unwrap_or(1)));
         if reply.line.is_some() {
-            return report
-                .skipped()
-                .iter()
-                .for_each(|skipped| *self.skipped.entry(skipped.code().to_owned()).or_default() += 1);
+            for skipped in report.skipped() {
+                *self.skipped.entry(skipped.code().to_owned()).or_default() += 1;
+            }
+            return;
         }
         if report
             .findings()
