@@ -23,9 +23,11 @@ impl Verdict {
     }
 }
 
+const STATUSES: &str = "Exit status: 0 for success, 1 for a rejection or drift, 2 for wrong use or any other failure";
+
 /// Commands for this project's document types
 #[derive(Parser)]
-#[command(name = "cargo xtask", bin_name = "cargo xtask", version)]
+#[command(name = "cargo xtask", bin_name = "cargo xtask", version, after_help = STATUSES)]
 enum XtaskCommand {
     List(crate::list::Args),
     Schema(crate::schema::Args),
@@ -38,12 +40,23 @@ enum XtaskCommand {
     #[cfg(feature = "engine")]
     #[command(flatten)]
     Engine(crate::engine::Command),
+    #[cfg(not(feature = "engine"))]
+    Run(NeedsEngine),
     Eval(crate::eval::Args),
+}
+
+/// Extract documents into records. This and the commands on records need the feature `engine`
+#[cfg(not(feature = "engine"))]
+#[derive(clap::Args)]
+#[command(aliases = ["records", "show", "amend", "waive", "submit", "reopen", "erase", "recheck", "copy", "review"])]
+struct NeedsEngine {
+    #[arg(hide = true, allow_hyphen_values = true)]
+    arguments: Vec<OsString>,
 }
 
 /// Set a project up for document types, and work with schema files
 #[derive(Parser)]
-#[command(name = "cargo extract", bin_name = "cargo extract", version)]
+#[command(name = "cargo extract", bin_name = "cargo extract", version, after_help = STATUSES)]
 enum ExtractCommand {
     Init(crate::init::Args),
     Import(crate::import::Args),
@@ -61,6 +74,8 @@ pub(crate) fn xtask(project: &Project, args: Vec<OsString>) -> ExitCode {
         XtaskCommand::Bindings(args) => args.run(project),
         #[cfg(feature = "engine")]
         XtaskCommand::Engine(command) => command.run(project),
+        #[cfg(not(feature = "engine"))]
+        XtaskCommand::Run(_) => anyhow::bail!("this command needs the feature `engine` of extract-xtask"),
         XtaskCommand::Eval(args) => args.run(project),
     })
 }

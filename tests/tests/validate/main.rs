@@ -159,6 +159,15 @@ fn standard_input_is_one_document_unless_lines_are_asked_for() {
     assert!(run_in(here, "validate invoice - --lines", &twice).out.ends_with("2 accepted, 0 rejected\n"));
 }
 
+#[cfg(not(feature = "engine"))]
+#[test]
+fn a_command_on_records_names_the_feature_that_it_needs() {
+    for arguments in ["run invoice a.pdf --model ollama:small", "records --flagged", "review"] {
+        let ran = run(arguments);
+        assert!(ran.status == 2 && ran.err.contains("needs the feature `engine`"), "{arguments}: {}", ran.err);
+    }
+}
+
 #[test]
 fn wrong_use_is_status_two_and_says_what_to_do() {
     for (arguments, cause) in [
