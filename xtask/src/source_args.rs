@@ -9,10 +9,10 @@ use extract_core::ground::{DateOrder, DecimalMark};
 /// How a source spells dates and amounts.
 #[derive(Clone, Default, clap::Args)]
 pub(crate) struct Conventions {
-    /// The order of a date such as 03/04/2025. If absent, the source's other dates settle it where they can
+    /// How to read 03/04/2025. If absent, the source's other dates may settle it
     #[arg(long, value_name = "ORDER")]
     dates: Option<Dates>,
-    /// The decimal mark of an amount such as 4.125. If absent, the source's other amounts settle it where they can
+    /// How to read 4.125. If absent, the source's other amounts may settle it
     #[arg(long, value_name = "MARK")]
     decimals: Option<Decimals>,
 }

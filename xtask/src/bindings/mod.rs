@@ -15,12 +15,10 @@ use crate::cli::Verdict;
 use crate::project::Project;
 use outline::Outline;
 
-/// Print plain serde types for the documents' schemas
-///
-/// They are for a service that reads accepted records, and check no constraint and no rule.
+/// Print plain serde types for a service that reads accepted records; they check no constraint
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The documents to print [default: all]
+    /// The document types [default: all]
     #[arg(value_name = "NAME")]
     names: Vec<String>,
 }

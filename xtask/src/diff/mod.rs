@@ -30,7 +30,7 @@ pub(crate) use print::Printer;
 use crate::cli::Verdict;
 use crate::schema_file;
 
-/// Compare two JSON Schema files; the status is 1 if a change breaks records or consumers
+/// Compare two JSON Schema files, and say what each change breaks
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The schema as it was

@@ -24,10 +24,10 @@ struct Act {
     lookup: Lookup,
     #[command(flatten)]
     actor: Actor,
-    /// Fail with a conflict unless the record is still at this revision, the one that you looked at
+    /// Fail with a conflict unless the record is still at this revision
     #[arg(long, value_name = "N")]
     revision: Option<u64>,
-    /// Print each record as a JSON line
+    /// Print a line of JSON for each record
     #[arg(long)]
     json: bool,
 }
@@ -66,14 +66,14 @@ impl Act {
     }
 }
 
-/// Set one value of a record. It must have the type's shape, and needs no grounding
+/// Set one value of a record, or remove an item of a list
 #[derive(clap::Args)]
 pub(crate) struct Amend {
     /// The record's id, or the start of it
     id: String,
     /// Which value, such as /lines/0/amount; /lines/- adds an item
     pointer: String,
-    /// The new value, such as 19.90, null or '"2026-04-13"'
+    /// The new value, such as 19.90, null or '"2026-04-13"'. It must pass gate 2, and needs no grounding
     #[arg(value_name = "JSON", allow_negative_numbers = true, required_unless_present = "remove")]
     value: Option<String>,
     /// Remove the list's item at the pointer, such as /lines/2
@@ -204,7 +204,7 @@ impl Reopen {
     }
 }
 
-/// Remove a document's source, prompts, replies and values for good, under every type, and leave a tombstone
+/// Remove documents' sources, prompts, replies and values for good, under every type
 #[derive(clap::Args)]
 pub(crate) struct Erase {
     /// Each document's id, or the start of it

@@ -27,7 +27,7 @@ pub(crate) struct Args {
     to: PathBuf,
     #[command(flatten)]
     of_type: OfType,
-    /// Print a JSON line for each record
+    /// Print a line of JSON for each record
     #[arg(long)]
     json: bool,
 }

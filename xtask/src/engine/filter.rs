@@ -1,6 +1,7 @@
 //! The arguments that choose among a store's records.
 
 use anyhow::Context as _;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use extract_core::engine::store::Query;
 use extract_core::engine::{Listing, Record, Records, Status};
 
@@ -33,12 +34,17 @@ impl OfType {
 pub(super) struct Filter {
     #[command(flatten)]
     of_type: OfType,
-    /// Only the records in this status: extracted, submitted, erased, or failed (documents that never got a value)
-    #[arg(long, value_parser = |name: &str| Status::from_name(name).ok_or("give extracted, submitted, erased or failed"))]
+    /// Only the records in this status; without it, all but failed ones
+    #[arg(long, value_parser = statuses())]
     status: Option<Status>,
     /// Only the open records with a finding that is not waived
     #[arg(long, conflicts_with = "status")]
     flagged: bool,
+}
+
+fn statuses() -> impl TypedValueParser<Value = Status> {
+    let names = [Status::Extracted, Status::Submitted, Status::Erased, Status::Failed].map(Status::name);
+    PossibleValuesParser::new(names).try_map(|name| Status::from_name(&name).ok_or("there is no such status"))
 }
 
 /// The records that a [`Filter`] lets through.

@@ -26,7 +26,7 @@ pub(crate) struct ModelArgs {
     #[arg(long, value_name = "NUMBER")]
     temperature: Option<f64>,
     /// A dialect other than the provider's, such as openai for vLLM
-    #[arg(long)]
+    #[arg(long, value_parser = crate::schema::dialects())]
     dialect: Option<Dialect>,
     /// Send images and scans to an `ollama` or `chat` model too
     #[arg(long)]

@@ -18,7 +18,7 @@ use crate::cli::Verdict;
 use crate::project::Project;
 use crate::text::{count, printable};
 
-/// Run today's gates on the stored records. Open records get the new findings; submitted ones are only reported
+/// Run today's gates on the stored records; submitted ones are only reported
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
@@ -29,7 +29,7 @@ pub(crate) struct Args {
     context: ContextArgs,
     #[command(flatten)]
     actor: Actor,
-    /// Print a JSON line for each record
+    /// Print a line of JSON for each record
     #[arg(long)]
     json: bool,
 }

@@ -23,7 +23,7 @@ pub(crate) struct Args {
     store: StoreArgs,
     #[command(flatten)]
     filter: Filter,
-    /// Print a JSON line for each record
+    /// Print a line of JSON for each record
     #[arg(long)]
     json: bool,
     /// Print CSV, with a column for each field

@@ -43,13 +43,13 @@ pub(crate) struct Args {
     /// The most documents under way at once. It is lowered while the provider throttles
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=512))]
     concurrency: u16,
-    /// Also extract documents that have a record, unless it is submitted. Amendments are kept
+    /// Extract open records again: all if bare, or the stale ones, from before the type last changed
     #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
     again: Option<Which>,
     /// Offer each grounded date only the dates that the document prints
     #[arg(long)]
     narrow: bool,
-    /// Ask again this many times after a reply of the wrong shape
+    /// Ask again this many times, 3 at the most, after a reply of the wrong shape
     #[arg(long, value_name = "N", default_value_t = 0)]
     #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(AnyEngine::MAX_REASKS)))]
     reask: u8,
@@ -59,7 +59,7 @@ pub(crate) struct Args {
     /// How long this worker's claims on documents outlive it, if it dies [default: 15]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     lease: Option<Duration>,
-    /// Print a JSON line for each document
+    /// Print a line of JSON for each document
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -68,11 +68,8 @@ pub(crate) struct Args {
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Which {
-    /// Those that were extracted before the type last changed
     Stale,
-    /// All but erased ones
     All,
-    /// Erased ones too
     AllAndErased,
 }
 

@@ -16,7 +16,7 @@ use crate::cli::Verdict;
 use crate::project::Project;
 use crate::text::printable;
 
-/// Explain a record or one value: its findings, who or what set it, where it is printed, and its history
+/// Explain a record or one value: its findings, its origin, its place in the source and its history
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// The record's id, or the start of it
@@ -29,7 +29,7 @@ pub(crate) struct Args {
     /// Also print each audit entry in full, with the messages sent and the whole response
     #[arg(long)]
     audit: bool,
-    /// Print all of it, the audit entries included, as one JSON line
+    /// Print all of it, the audit entries included, as one line of JSON
     #[arg(long)]
     json: bool,
 }

@@ -11,7 +11,7 @@ const DEFAULT_STORE: &str = "records.db";
 /// `--store`.
 #[derive(clap::Args)]
 pub(super) struct StoreArgs {
-    /// The store of records: a SQLite file or, with the feature `azure`, the URL of a Cosmos DB container
+    /// A SQLite file of records or, with the feature `azure`, a Cosmos DB container's URL
     #[arg(long, value_name = "PATH", default_value = DEFAULT_STORE)]
     store: PathBuf,
 }

@@ -16,7 +16,7 @@ use toml_file::TomlFile;
 
 const LIBRARY: &[&str] = &["lib", "rlib"];
 
-/// Set the project in this folder up: an xtask for its document types, the `cargo xtask` alias and a first export
+/// Set this project up: an xtask, the alias `cargo xtask` and a first export
 #[derive(clap::Args)]
 pub(crate) struct Args {}
 

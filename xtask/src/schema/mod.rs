@@ -11,10 +11,10 @@ use extract_core::Dialect;
 use crate::cli::Verdict;
 use crate::project::Project;
 
-/// Print a document's JSON Schema
+/// Print a document type's JSON Schema
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The document's name, as `list` shows it
+    /// The document type
     name: String,
     /// Whose rules the schema follows [default: full]
     #[arg(long, value_parser = dialects())]
@@ -30,7 +30,7 @@ pub(crate) struct Args {
     json: bool,
 }
 
-fn dialects() -> impl TypedValueParser<Value = Dialect> {
+pub(crate) fn dialects() -> impl TypedValueParser<Value = Dialect> {
     PossibleValuesParser::new(DIALECTS.iter().map(|dialect| dialect.name())).try_map(|name| name.parse::<Dialect>())
 }
 

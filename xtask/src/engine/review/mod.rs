@@ -24,7 +24,7 @@ use crate::text::{count, printable};
 use page::Page;
 use source::Sources;
 
-/// Write one HTML file that shows each value beside its source, with the commands that amend, waive and submit
+/// Write an HTML page that shows each value beside its source, for a reviewer
 #[derive(clap::Args)]
 pub(crate) struct Args {
     #[command(flatten)]
