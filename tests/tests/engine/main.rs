@@ -7,6 +7,7 @@ mod desk;
 mod documents;
 mod extraction;
 mod format1;
+mod manual;
 mod privacy;
 mod review;
 mod run;
