@@ -14,34 +14,61 @@ struct Ancestor<'a> {
 /// Checks every `recursive` field under a root.
 #[track_caller]
 pub const fn cycles(root: &'static Shape) {
-    if let Some((field, problem)) = visit(root, "", false, None) {
+    let mut walk = Walk { links: 0, linkless: [0; SLOTS] };
+    if let Some((field, problem)) = walk.visit(root, "", false, None) {
         refuse(&["the `recursive` field `", field, "` ", problem]);
     }
 }
 
 type Problem = Option<(&'static str, &'static str)>;
 
-const fn visit(shape: &'static Shape, ident: &'static str, in_list: bool, outer: Option<&Ancestor<'_>>) -> Problem {
-    match shape {
-        Shape::Nullable(inner) => visit(inner, ident, in_list, outer),
-        Shape::List(item) => visit(item, ident, true, outer),
-        Shape::Link(link) => close(link.id, ident, in_list, outer),
-        Shape::Named(named) => {
-            let here = Ancestor { named, in_list, outer };
-            let mut variant = 0;
-            while variant == 0 || variant < shape.variants().len() {
-                let mut fields: &[Field] = shape.own_fields(variant);
-                while let [field, rest @ ..] = fields {
-                    if let problem @ Some(_) = visit(field.shape, field.ident, false, Some(&here)) {
-                        return problem;
-                    }
-                    fields = rest;
-                }
-                variant += 1;
+const SLOTS: usize = 4096;
+
+struct Walk {
+    /// How many `recursive` fields were passed.
+    links: usize,
+    /// The ids of types with no such field under them. Entering those at each use would double the work at each level.
+    linkless: [u64; SLOTS],
+}
+
+impl Walk {
+    const fn visit(
+        &mut self,
+        shape: &'static Shape,
+        ident: &'static str,
+        in_list: bool,
+        outer: Option<&Ancestor<'_>>,
+    ) -> Problem {
+        match shape {
+            Shape::Nullable(inner) => self.visit(inner, ident, in_list, outer),
+            Shape::List(item) => self.visit(item, ident, true, outer),
+            Shape::Link(link) => {
+                self.links += 1;
+                close(link.id, ident, in_list, outer)
             }
-            None
+            Shape::Named(named) => {
+                let (here, slot) = (Ancestor { named, in_list, outer }, (named.id % SLOTS as u64) as usize);
+                if self.linkless[slot] == named.id {
+                    return None;
+                }
+                let (mut variant, links) = (0, self.links);
+                while variant == 0 || variant < shape.variants().len() {
+                    let mut fields: &[Field] = shape.own_fields(variant);
+                    while let [field, rest @ ..] = fields {
+                        if let problem @ Some(_) = self.visit(field.shape, field.ident, false, Some(&here)) {
+                            return problem;
+                        }
+                        fields = rest;
+                    }
+                    variant += 1;
+                }
+                if self.links == links {
+                    self.linkless[slot] = named.id;
+                }
+                None
+            }
+            _ => None,
         }
-        _ => None,
     }
 }
 

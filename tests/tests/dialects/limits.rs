@@ -115,3 +115,11 @@ fn the_count_of_unions_is_that_of_the_json() {
         assert_eq!(usage(case.root).unions, unions(&body, &root), "{}", case.root.name);
     }
 }
+
+#[test]
+fn a_type_is_checked_once_however_many_paths_lead_to_it() {
+    type Four4<T> = Four<Box<Four<Box<Four<Box<Four<Box<T>>>>>>>>;
+    // 4^9 paths: constant code that followed each would take minutes.
+    document!(Shared "shared" { all: Four<Box<Four4<Four4<bool>>>> });
+    assert_eq!(usage(Shared::__ROOT).properties, 1 + 9 * 4);
+}
