@@ -20,8 +20,7 @@ fn main() -> io::Result<ExitCode> {
     // Each measured run is this program again, so that its memory is its own.
     if std::env::args().nth(1).as_deref() == Some("run") {
         let status = extract_xtask::Xtask::new().run();
-        let memory = fs::read_to_string("/proc/self/status").unwrap_or_default();
-        eprint!("{}", memory.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or("unknown").trim());
+        eprint!("{}", extract_tests::peak_memory());
         return Ok(status);
     }
     let server = Server::start(|request| Reply::chat(&reply(documents::number_in(&request.body)))).forgetful();

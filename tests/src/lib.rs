@@ -15,3 +15,9 @@ pub fn repo(path: &str) -> PathBuf {
 pub fn data(path: &str) -> PathBuf {
     repo("").with_file_name("shared/data").join(path)
 }
+
+/// The most memory that this process has held, in the words of Linux.
+pub fn peak_memory() -> String {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    status.lines().find_map(|line| line.strip_prefix("VmHWM:")).unwrap_or("unknown").trim().to_owned()
+}
