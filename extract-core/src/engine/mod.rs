@@ -66,4 +66,5 @@ pub mod __private {
     pub use super::any::{AnyEngine, context_version};
     pub use super::ask::request;
     pub use super::record::is_within;
+    pub use super::source::{file::is_document, layout::is_layout};
 }

@@ -2,7 +2,8 @@
 
 use std::fs;
 
-use extract_core::engine::source::{Input, InputFile, Pages, is_document, is_layout};
+use extract_core::engine::__private::{is_document, is_layout};
+use extract_core::engine::source::{Input, InputFile, Pages};
 use serde_json::json;
 
 use crate::pdf_writer::{SCAN, pdf, text_at};

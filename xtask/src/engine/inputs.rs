@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context as _, ensure};
+use extract_core::engine::__private::{is_document, is_layout};
 use extract_core::engine::Job;
-use extract_core::engine::source::{InputFile, Pages, is_document, is_layout};
+use extract_core::engine::source::{InputFile, Pages};
 
 use crate::source_args::Conventions;
 use crate::text::{count, printable};

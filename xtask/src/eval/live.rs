@@ -83,7 +83,7 @@ impl Args {
         };
         let input = match &case.origin {
             Some(Origin::File(path)) => Input::read(path).with_context(|| format!("cannot read {}", path.display()))?,
-            Some(Origin::Inline(source)) => Input::from_source(source.clone()),
+            Some(Origin::Inline(source)) => Input::from(source.clone()),
             None => Input::text(""),
         };
         let input = input.map_source(|source| judge.conventions.apply(source));

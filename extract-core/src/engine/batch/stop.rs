@@ -31,7 +31,7 @@ impl Stop {
     }
 
     /// Whether either has been called.
-    pub fn is_requested(&self) -> bool {
+    pub(crate) fn is_requested(&self) -> bool {
         *self.0.borrow() != Level::Running
     }
 

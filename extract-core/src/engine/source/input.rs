@@ -35,17 +35,12 @@ pub struct Input {
 impl Input {
     /// Plain text or Markdown, which is sent as it is. A form feed ends a page.
     pub fn text(text: impl Into<String>) -> Input {
-        Input::from_source(Source::new(text))
+        Input::from(Source::new(text))
     }
 
     /// Passages from a search layer of your own, in the order given, with a blank line between them.
     pub fn chunks(chunks: impl IntoIterator<Item = impl Into<String>>) -> Input {
         Input::text(chunks.into_iter().map(Into::into).collect::<Vec<String>>().join("\n\n"))
-    }
-
-    /// Text with pages and boxes, such as the result of OCR.
-    pub fn from_source(source: Source) -> Input {
-        Input::new(hex::sha256(source.text()), source)
     }
 
     /// Reads a file, and any layout file beside it. It blocks. [`InputFile`] can also select pages.
@@ -134,8 +129,9 @@ impl Input {
     }
 }
 
+/// Text with pages and boxes, such as the result of OCR.
 impl From<Source> for Input {
     fn from(source: Source) -> Input {
-        Input::from_source(source)
+        Input::new(hex::sha256(source.text()), source)
     }
 }
