@@ -18,4 +18,5 @@ pages! {
     #[cfg(feature = "engine")] models
     #[cfg(feature = "engine")] store
     #[cfg(feature = "azure")] azure
+    #[cfg(feature = "peers")] comparison
 }
