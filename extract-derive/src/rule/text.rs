@@ -41,6 +41,9 @@ impl Display for Expr {
             Kind::Parenthesized(inner) => write!(f, "({inner})"),
             Kind::Tuple(parts) => write!(f, "({})", joined(parts, ", ")),
             Kind::If(condition, then, None) => write!(f, "if {condition} {{ {then} }}"),
+            Kind::If(condition, then, Some(otherwise)) if matches!(otherwise.kind, Kind::If(..)) => {
+                write!(f, "if {condition} {{ {then} }} else {otherwise}")
+            }
             Kind::If(condition, then, Some(otherwise)) => {
                 write!(f, "if {condition} {{ {then} }} else {{ {otherwise} }}")
             }

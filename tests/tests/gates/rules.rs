@@ -214,3 +214,14 @@ fn warnings_cannot_crowd_an_error_out() {
     assert_eq!((report.findings().len(), report.truncated(), report.findings()[0].code()), (100, true, "last"));
     assert!(Crowded::accept(reply(0)).is_err() && Crowded::accept(reply(1)).is_ok());
 }
+
+#[test]
+fn a_chain_of_conditions_is_quoted_as_it_was_written() {
+    #[derive(Extract)]
+    #[extract(document = "chain", rule(r: if a < 1 { false } else if a < 2 { true } else { false }))]
+    struct Chain {
+        a: u8,
+    }
+    let message = "expected if a < 1 { false } else if a < 2 { true } else { false }";
+    assert_eq!(report::<Chain>(r#"{"a": 0}"#).findings()[0].message(), message);
+}
