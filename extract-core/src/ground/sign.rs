@@ -83,7 +83,9 @@ fn leading<'a>(text: &str, left: Token<'a>, right: Token<'a>, money: bool) -> Op
 
 fn trailing<'a>(last: Token<'a>, right: Token<'a>, money: bool) -> Option<(Readings, Token<'a>)> {
     let dash = right.after(Gap::Space)?;
-    if money && dash.is(&["cr", "dr"]) {
+    // `S` is the German `Soll` only after a decimal comma. After a point it is a till's tax code.
+    let is_soll = dash.is(&["s"]) && last.before(Gap::None).is_some_and(|mark| mark.is(&[","]));
+    if money && (is_soll || dash.is(&["cr", "dr", "od"])) {
         // A credit or a debit is negative in one party's books and positive in the other's.
         return Some(((Reading::Firm, Reading::Firm), dash));
     }

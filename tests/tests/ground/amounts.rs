@@ -186,7 +186,8 @@ fn a_space_may_group_digits_or_part_two_numbers() {
 
 #[test]
 fn a_credit_or_a_debit_has_either_sign() {
-    for printed in ["Rent 20.00 DR", "Refund 20.00 Cr"] {
+    for printed in ["Rent 20.00 DR", "Refund 20.00 Cr", "Balance 20.00 OD", "Miete 20,00 S"] {
         check(amount, &[(printed, "-20", Found), (printed, "20", Found)]);
     }
+    check(amount, &[("Tea 20.00 S", "-20", Missing)]);
 }
