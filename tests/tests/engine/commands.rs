@@ -99,7 +99,7 @@ fn an_id_names_one_record_or_the_command_says_why_not() {
 
 #[test]
 fn text_stays_text_in_csv_and_in_a_terminal() {
-    let notes = ["=SUM(A1)", " @x", "+1", "-1", "'q", "a,\"b\"\nc", "\u{1b}[2J\u{9b}"];
+    let notes = ["=SUM(A1)", " @x", "+1", "-1", "'q", "007", "a,\"b\"\nc", "\u{1b}[2J\u{9b}"];
     let desk = Desk::new(notes.len(), move |request| {
         let text = reply(0).replace("null", &json!(notes[request.index]).to_string()).replace("9.50", "-9.50");
         Reply::chat(&text)
@@ -107,7 +107,7 @@ fn text_stays_text_in_csv_and_in_a_terminal() {
     desk.xtask(0, "run bill in");
     let csv = desk.xtask(0, "records --csv");
     csv.says(r#""id","document","status","revision","name","findings","/number","/date","/note","/lines","/total""#);
-    for cell in ["'=SUM(A1)", "' @x", "'+1", "'-1", "''q", "a,\"\"b\"\"\nc"] {
+    for cell in ["'=SUM(A1)", "' @x", "'+1", "'-1", "''q", "007", "a,\"\"b\"\"\nc"] {
         csv.says(&format!(",\"2026-04-13\",\"{cell}\",\"[{{"));
     }
     csv.says("]\",-9.50\n");

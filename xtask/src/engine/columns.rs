@@ -37,34 +37,36 @@ impl Columns {
 
     pub(super) async fn write(&self, mut selection: Selection<'_>, out: &mut impl Write) -> anyhow::Result<()> {
         let places: HashMap<&str, usize> = self.pointers.iter().map(String::as_str).zip(FIXED.len()..).collect();
-        write_row(out, FIXED.into_iter().chain(self.pointers.iter().map(String::as_str)))?;
+        write_row(out, &Vec::from_iter(FIXED.into_iter().chain(self.pointers.iter().map(String::as_str)).map(quoted)))?;
         while let Some(record) = selection.next().await? {
             let open = record.findings().iter().filter(|finding| !finding.is_waived());
             let findings: Vec<String> = open.map(|finding| format!("{} {}", finding.code(), finding.path())).collect();
             let (revision, findings) = (record.revision().to_string(), findings.join("; "));
             let name = record.name().unwrap_or_default();
-            let mut row = [record.id(), record.document(), record.status().name(), &revision, name, &findings]
-                .map(as_text)
-                .to_vec();
+            let mut row = [record.id(), record.document(), record.status().name()].map(as_text).to_vec();
+            row.extend([revision, as_text(name), as_text(&findings)]);
             row.resize(FIXED.len() + places.len(), String::new());
             for (pointer, value) in cells(&record).into_iter().filter(|(_, value)| *value != Json::Null) {
                 let cell = places.get(&*pointer).and_then(|place| row.get_mut(*place));
                 *cell.context("a record gained a field during the export; export again")? = match value {
                     Json::String(text) => as_text(&text),
+                    Json::Array(_) => quoted(&value.to_string()),
                     other => other.to_string(),
                 };
             }
-            write_row(out, row.iter().map(String::as_str))?;
+            write_row(out, &row)?;
         }
         Ok(())
     }
 }
 
-/// By way of a buffer, so that a closed pipe stays an `io::Error`.
-fn write_row<'a>(out: &mut impl Write, cells: impl Iterator<Item = &'a str>) -> anyhow::Result<()> {
-    let mut writer = csv::WriterBuilder::new().quote_style(csv::QuoteStyle::NonNumeric).from_writer(Vec::new());
-    writer.write_record(cells)?;
-    Ok(out.write_all(&writer.into_inner()?)?)
+fn write_row(out: &mut impl Write, cells: &[String]) -> std::io::Result<()> {
+    writeln!(out, "{}", cells.join(","))
+}
+
+/// Quotes mark text, `"0048213"` too, which the `csv` crate would leave bare for a reader to take as a number.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('"', "\"\""))
 }
 
 /// Each value that is not an object, with its pointer. A list stays one cell of JSON.
@@ -89,5 +91,5 @@ fn cells(record: &Record) -> Vec<(String, Json)> {
 fn as_text(text: &str) -> String {
     let runs = text.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
         || text.starts_with(['\t', '\r', '\n', '\'']);
-    if runs { format!("'{text}") } else { text.to_owned() }
+    if runs { quoted(&format!("'{text}")) } else { quoted(text) }
 }
