@@ -59,11 +59,19 @@ fn each_right_sample_passes_and_each_wrong_one_fails() {
         ("en16931", "", "br_co_16"),
         ("order", " --context order/catalog.json", "price_mismatch"),
         ("receipt", " --source receipt/source.txt", "not_in_source"),
+        ("till_receipt", " --source receipt/source.txt", "payment_adds_up"),
     ] {
         assert_eq!(run(&format!("validate {name} {name}/right.json{more}")).status, 0, "{name}");
         let wrong = run(&format!("validate {name} {name}/wrong.json{more}"));
         assert!(wrong.status == 1 && wrong.out.starts_with(&format!("error[{code}]")), "{}", wrong.out);
     }
+}
+
+#[test]
+fn a_till_receipt_is_not_confirmed_by_a_copy_of_its_total() {
+    let reply = r#"{"total": 10.50, "cash": 10.50, "change": 0, "date": "2026-03-14"}"#;
+    let ran = run_in(&extract_tests::repo(""), "validate till_receipt -", reply);
+    assert!(ran.status == 1 && ran.out.starts_with("error[change_confirms_total]"), "{}", ran.out);
 }
 
 #[test]
