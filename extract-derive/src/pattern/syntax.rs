@@ -70,6 +70,18 @@ impl std::fmt::Display for Refusal {
 
 /// The meaning of `source`, and the reach of its rarest syntax. The derive takes exactly the patterns that pass.
 pub(crate) fn parse(source: &str) -> Result<(Node, Reach), Refusal> {
+    let (node, reach, mended) = read(source)?;
+    let Some(mended) = mended else { return Ok((node, reach)) };
+    // An edit can change how its neighbours are read: the escaped hyphen of `[\d-a-z]` would leave a range behind it.
+    if matches!(read(&mended), Ok((same, _, None)) if same == node) {
+        return Err(Refusal::Respell(mended));
+    }
+    let advice = r"JSON Schema's regex syntax refuses this spelling; write `\-` for a hyphen in a class that is no range, and escape no other punctuation than `^$\.*+?()[]{}|/`";
+    Err(Refusal::Unusable(advice.into()))
+}
+
+/// The meaning, the reach, and the source with its spelling mended, if it needs that.
+fn read(source: &str) -> Result<(Node, Reach, Option<String>), Refusal> {
     let mut parser = Parser { rest: source, reach: Reach::Everywhere, edits: Vec::new(), sets: 0 };
     let node = parser.either(0).map_err(Refusal::Unusable)?;
     if !parser.rest.is_empty() {
@@ -79,7 +91,7 @@ pub(crate) fn parse(source: &str) -> Result<(Node, Reach), Refusal> {
         return Err(Refusal::Unusable(too_large()));
     }
     if parser.edits.is_empty() {
-        return Ok((node, parser.reach));
+        return Ok((node, parser.reach, None));
     }
     let mut mended = source.to_owned();
     parser.edits.sort_unstable();
@@ -87,7 +99,7 @@ pub(crate) fn parse(source: &str) -> Result<(Node, Reach), Refusal> {
         let at = source.len() - from_end;
         mended.replace_range(at..at + removed, inserted);
     }
-    Err(Refusal::Respell(mended))
+    Ok((node, parser.reach, Some(mended)))
 }
 
 fn too_large() -> String {

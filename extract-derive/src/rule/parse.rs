@@ -48,10 +48,11 @@ pub(super) fn expression(expr: &syn::Expr, items: &mut Vec<Ident>) -> syn::Resul
             }
             _ => return refuse(&access.base, "a dot follows a field or a closure's parameter, as in `supplier.name`"),
         },
-        syn::Expr::Unary(syn::ExprUnary { op: UnOp::Not(_), expr, .. }) => Kind::Not(part(expr)?),
-        syn::Expr::Unary(syn::ExprUnary { op: UnOp::Neg(_), expr, .. }) => Kind::Negate(part(expr)?),
+        syn::Expr::Unary(syn::ExprUnary { op: UnOp::Not(_), expr, .. }) => Kind::Not(part(operand(expr)?)?),
+        syn::Expr::Unary(syn::ExprUnary { op: UnOp::Neg(_), expr, .. }) => Kind::Negate(part(operand(expr)?)?),
         syn::Expr::Binary(binary) => {
-            let kind = Kind::Binary(part(&binary.left)?, operator(&binary.op)?, part(&binary.right)?);
+            let kind =
+                Kind::Binary(part(operand(&binary.left)?)?, operator(&binary.op)?, part(operand(&binary.right)?)?);
             return Ok(Expr { kind, span: binary.op.span() });
         }
         syn::Expr::Paren(paren) => Kind::Parenthesized(part(&paren.expr)?),
@@ -125,6 +126,14 @@ fn operator(op: &BinOp) -> syn::Result<Operator> {
         BinOp::Ge(_) => ">=",
         _ => return refuse(op, "a rule's operators are `+ - * /`, the comparisons, `&&`, `||` and `!`"),
     })
+}
+
+/// A rule's spelling has no braces, so messages and locks would take `{ a + b } * c` for `a + b * c`.
+fn operand(expr: &syn::Expr) -> syn::Result<&syn::Expr> {
+    match ungrouped(expr) {
+        syn::Expr::Block(block) => refuse(block, "a rule groups with parentheses, as in `(a + b) * c`"),
+        _ => Ok(expr),
+    }
 }
 
 fn sole(block: &syn::Block) -> syn::Result<&syn::Expr> {

@@ -96,6 +96,8 @@ fn a_refusal_says_what_to_write() {
         (&deep, "nest more than 50 deep"),
         (r"^a\-b\ \é$", "write `^a-b é$`"),
         (r"[\w-.\_]{x}]", r"write `[\w\-._]\{x\}\]`"),
+        (r"[\d-- ]", r"write `\-` for a hyphen in a class"),
+        (r"[\d-a-z]", r"write `\-` for a hyphen in a class"),
         (r"(?P<n>\p{Greek})", r"write `(?<n>\p{Script=Greek})`"),
     ] {
         let message = syntax::parse(source).expect_err(source).to_string();
