@@ -3,7 +3,7 @@
 
 use std::fmt::{self, Write as _};
 
-use jiter::{Jiter, JiterError, JsonErrorType, Peek};
+use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 /// Deeper text is refused, so that code may recurse over a tree.
 const MAX_DEPTH: usize = 256;
@@ -44,7 +44,16 @@ impl Json {
         let mut jiter = Jiter::new(without_bom(bytes.as_ref()));
         let parsed =
             jiter.peek().and_then(|peek| read(&mut jiter, peek, 0)).and_then(|json| jiter.finish().map(|()| json));
-        parsed.map_err(|error| JsonError(error.description(&jiter)))
+        parsed.map_err(|error| {
+            JsonError(match error.error_type {
+                _ if str::from_utf8(bytes.as_ref()).is_err() => String::from("the text is not UTF-8"),
+                JiterErrorType::JsonError(JsonErrorType::RecursionLimitExceeded) => {
+                    let place = jiter.error_position(error.index);
+                    format!("values nest deeper than the limit of {MAX_DEPTH} at {place}")
+                }
+                _ => error.description(&jiter),
+            })
+        })
     }
 
     /// An object with these members.
@@ -153,7 +162,7 @@ impl fmt::Display for Quoted<'_> {
 
 fn read(jiter: &mut Jiter<'_>, peek: Peek, depth: usize) -> Result<Json, JiterError> {
     if depth > MAX_DEPTH {
-        let error_type = jiter::JiterErrorType::JsonError(JsonErrorType::RecursionLimitExceeded);
+        let error_type = JiterErrorType::JsonError(JsonErrorType::RecursionLimitExceeded);
         return Err(JiterError { error_type, index: jiter.current_index() });
     }
     Ok(match peek {
@@ -218,6 +227,14 @@ mod tests {
 
     #[test]
     fn endless_nesting_is_refused() {
-        assert!(Json::parse("[".repeat(100_000)).unwrap_err().to_string().contains("recursion limit"));
+        let error = Json::parse("[".repeat(100_000)).unwrap_err();
+        assert_eq!(error.to_string(), "values nest deeper than the limit of 256 at line 1 column 258");
+    }
+
+    #[test]
+    fn another_encoding_is_named_as_the_cause() {
+        for bytes in [b"\xFF\xFE{\0}\0".as_slice(), b"\"caf\xE9 noir\""] {
+            assert_eq!(Json::parse(bytes).unwrap_err().to_string(), "the text is not UTF-8");
+        }
     }
 }

@@ -40,7 +40,7 @@ impl ContextFile {
         })?;
         let load = || -> anyhow::Result<Context> {
             let bytes = std::fs::read(path)?;
-            let json = Json::parse(&bytes).context("it is not JSON in UTF-8")?;
+            let json = Json::parse(&bytes).context("it is not JSON")?;
             let value =
                 read(without_bom(&bytes)).map_err(|error| anyhow!("it is no `{rust_type}`: {}", misfit(&error)))?;
             Ok(Context { value, json })

@@ -40,7 +40,7 @@ fn a_refusal_names_its_cause_and_prints_no_code() {
         (r#"{"$defs": {"A": {"type": "string"}, "B": {"type": "string"}}}"#.to_owned(), "choose one with --name: A, B"),
         (nested, "/properties/a: values nest deeper than the limit of"),
         (chain(45, |next| object(&format!(r#""a": {next}"#))), "deeper than the limit of the compiler"),
-        (r#"{"items":"#.repeat(100_000), "recursion limit"),
+        (r#"{"items":"#.repeat(100_000), "deeper than the limit of 256"),
         (chain(5000, |next| next.to_owned()), "more than the limit of 64 references"),
         (chain(5000, |next| object(&format!(r#""a": {next}"#))), "nest deeper than the limit of"),
         (chain(30, |next| format!(r#"{{"anyOf": [{next}, {next}]}}"#)), "once its combinations are multiplied out"),
