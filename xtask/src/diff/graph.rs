@@ -133,5 +133,7 @@ impl<'a> Graph<'a> {
 
 /// Whether a keyword demands nothing, once a reference has been followed.
 fn is_inert(keyword: &str) -> bool {
-    NOTES.contains(&keyword) || matches!(keyword, "$ref" | "$defs" | "definitions")
+    NOTES.contains(&keyword)
+        || matches!(keyword, "$ref" | "$defs" | "definitions" | "$comment")
+        || keyword.starts_with("x-")
 }
