@@ -71,7 +71,7 @@ fn document_name(name: &str) -> Result<String> {
 }
 
 /// The module, and the notices.
-fn import(file: &SchemaFile, name: Option<String>, path: &Path) -> Result<(String, Vec<String>)> {
+pub(crate) fn import(file: &SchemaFile, name: Option<String>, path: &Path) -> Result<(String, Vec<String>)> {
     let refs = Refs::new(&file.schema, file.origin.clone())?;
     let mut converter = Converter::new(Ledger::new(&refs));
     let schema = root_schema(&mut converter.ledger, &file.schema, name.as_deref())?;

@@ -70,7 +70,7 @@ fn bytes(path: &Path) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn parse(bytes: &[u8]) -> Result<SchemaFile> {
+pub(crate) fn parse(bytes: &[u8]) -> Result<SchemaFile> {
     std::str::from_utf8(bytes).context("the file is not UTF-8; save it as UTF-8")?;
     let mut schema = Json::parse(bytes).context("the file cannot be read as JSON")?;
     if let Err(pointer) = drop_repeated_keys(&mut schema) {

@@ -1,0 +1,47 @@
+//! The input is a schema file.
+
+#![no_main]
+#![allow(dead_code, unused_imports)]
+
+#[path = "../../../xtask/src/import/mod.rs"]
+mod import;
+#[path = "../../../xtask/src/rust_source/mod.rs"]
+mod rust_source;
+include!("../derive.rs");
+include!("../xtask.rs");
+
+use std::collections::HashSet;
+
+use quote::ToTokens;
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    match schema_file::parse(bytes).and_then(|file| import::import(&file, None, "-".as_ref())) {
+        Ok((module, notices)) => {
+            module.split('\n').chain(notices.iter().map(String::as_str)).for_each(assert_printable);
+            assert_only_declares(&module);
+        }
+        Err(error) => assert_printable(&format!("{error:#}")),
+    }
+});
+
+/// A schema's text steers neither a terminal nor an editor, and ends no comment.
+fn assert_printable(line: &str) {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    assert!(!line.contains(steers), "{line:?}");
+}
+
+/// The module is Rust, holds nothing but imports and types, and the derive takes each type.
+fn assert_only_declares(module: &str) {
+    let file = syn::parse_file(module).unwrap_or_else(|error| panic!("{error}\n{module}"));
+    let mut names = HashSet::new();
+    for item in file.items.iter().map(ToTokens::to_token_stream) {
+        if item.to_string().starts_with("use extract_core ::") {
+            continue;
+        }
+        let input: syn::DeriveInput = syn::parse2(item).unwrap_or_else(|error| panic!("{error}\n{module}"));
+        assert!(input.ident.to_string().is_ascii() && names.insert(input.ident.clone()), "{module}");
+        let known = ["doc", "cfg_attr", "derive", "allow", "extract", "serde"];
+        assert!(input.attrs.iter().all(|attr| known.iter().any(|name| attr.path().is_ident(name))), "{module}");
+        derive(&input).unwrap_or_else(|error| panic!("{error}\n{module}"));
+    }
+}

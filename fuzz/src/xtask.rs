@@ -1,0 +1,24 @@
+// The xtask's private modules, for `include!` at a target's root.
+
+#[path = "../../xtask/src/pattern_syntax.rs"]
+mod pattern_syntax;
+#[path = "../../xtask/src/schema_file/mod.rs"]
+mod schema_file;
+#[path = "../../xtask/src/text.rs"]
+mod text;
+
+mod cli {
+    pub enum Verdict {
+        Passed,
+    }
+
+    impl Verdict {
+        pub fn passed_if(_: bool) -> Verdict {
+            Verdict::Passed
+        }
+    }
+}
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    extract_fuzz::mutate(data, size, max_size, seed, include_str!("../donors/schemas.json"))
+});
