@@ -138,8 +138,12 @@ impl<'g> Comparison<'g> {
                 let stray = part.only(Kinds::ALL.without(their_kinds));
                 let kind_gap = |aim| Gap::new(kinds_changed(ordered(forward, our_kinds, their_kinds)), aim);
                 if let Some(values) = graph.listed(part) {
-                    let (strays, others): (Vec<_>, Vec<_>) = (self.lost(part, values, b).into_iter())
-                        .partition(|value| !their_kinds.meets(Kinds::of(value)));
+                    let values = self.lost(part, values, b);
+                    if self.is_kept_anyway(part, &values, b, &candidates, forward) {
+                        continue;
+                    }
+                    let (strays, others): (Vec<_>, Vec<_>) =
+                        values.into_iter().partition(|value| !their_kinds.meets(Kinds::of(value)));
                     gaps.extend((!strays.is_empty()).then(|| kind_gap(Aim::Values(strays))));
                     lost.extend(others);
                 } else if scalars::few_integers(graph, part)
@@ -176,6 +180,12 @@ impl<'g> Comparison<'g> {
         values.into_iter().filter(is_lost).collect()
     }
 
+    /// A listed value cannot be tried on a pattern that we do not read. It stays if a candidate asks no more than `a`.
+    fn is_kept_anyway(&mut self, a: &Branch, lost: &[&Json], b: &[Id], candidates: &[Branch], forward: bool) -> bool {
+        lost.iter().any(|value| self.graph.accepts(b, value).is_none())
+            && candidates.iter().any(|b| self.graph.spend(4).is_some() && self.branches(a, b, forward).is_empty())
+    }
+
     /// The gaps to the candidate that leaves the fewest. `None` if they are all other variants.
     fn closest(
         &mut self,
@@ -209,10 +219,11 @@ impl<'g> Comparison<'g> {
     /// Whether `b` is known to hold all of `a`. Both are of one group of kinds.
     pub(super) fn contains(&mut self, a: &Branch, b: &Branch, forward: bool) -> bool {
         match self.graph.listed(a) {
-            Some(values) => {
-                values.iter().all(|value| b.kinds.meets(Kinds::of(value)))
-                    && self.lost(a, values, &b.members).is_empty()
+            Some(values) if values.iter().all(|value| b.kinds.meets(Kinds::of(value))) => {
+                let lost = self.lost(a, values, &b.members);
+                lost.is_empty() || self.is_kept_anyway(a, &lost, &b.members, std::slice::from_ref(b), forward)
             }
+            Some(_) => false,
             None => self.branches(a, b, forward).is_empty(),
         }
     }
