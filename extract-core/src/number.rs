@@ -22,6 +22,8 @@ pub struct Number {
     pub negative: bool,
     /// Digits other than zero were dropped from the end, so the magnitude is a little more than it says.
     pub inexact: bool,
+    /// How many places after `digits` the last of those stood.
+    pub(crate) dropped: u32,
 }
 
 impl Number {
@@ -30,7 +32,7 @@ impl Number {
 
     /// The exact number with these parts.
     pub const fn new(negative: bool, digits: u128, exponent: i32) -> Number {
-        Number { digits, exponent, negative, inexact: false }
+        Number { digits, exponent, negative, inexact: false, dropped: 0 }
     }
 
     /// An integer.
@@ -46,7 +48,7 @@ impl Number {
     /// Reads text that is known to be a JSON number. Other text gives some number, and no panic.
     pub const fn parse(text: &str) -> Number {
         let (mut number, mut rest) = (Number::ZERO, text.as_bytes());
-        let (mut exponent, mut in_fraction, mut full) = (0_i64, false, false);
+        let (mut exponent, mut in_fraction, mut passed) = (0_i64, false, 0_u32);
         while let [byte, after @ ..] = rest {
             rest = after;
             match *byte {
@@ -54,9 +56,11 @@ impl Number {
                 b'.' => in_fraction = true,
                 b'0'..=b'9' => {
                     let digit = (*byte - b'0') as u128;
-                    full = full || number.digits > (u128::MAX - digit) / 10;
-                    if full {
-                        number.inexact |= digit != 0;
+                    if passed > 0 || number.digits > (u128::MAX - digit) / 10 {
+                        passed = passed.saturating_add(1);
+                        if digit != 0 {
+                            (number.inexact, number.dropped) = (true, passed);
+                        }
                         exponent += !in_fraction as i64;
                     } else {
                         number.digits = number.digits * 10 + digit;
@@ -95,9 +99,9 @@ impl Number {
         self
     }
 
-    /// How many decimals it has, trailing zeros aside. For an inexact number, at least this many.
+    /// How many decimals it has, trailing zeros aside.
     pub const fn scale(self) -> u32 {
-        let exponent = self.normalized().exponent - self.inexact as i32;
+        let exponent = self.normalized().exponent.saturating_sub_unsigned(self.dropped);
         if exponent < 0 { exponent.unsigned_abs() } else { 0 }
     }
 
@@ -269,6 +273,13 @@ mod tests {
             ("1e999", None),
         ] {
             assert_eq!(Number::parse(text).to_decimal().map(|d| d.to_string()).as_deref(), expected, "{text}");
+        }
+    }
+
+    #[test]
+    fn decimals_are_counted_past_the_digits_that_are_kept() {
+        for (tail, expected) in [("", 0), (".000", 0), (".125", 3), (".1250", 3), (".125e3", 0), ("00e-3", 1)] {
+            assert_eq!(Number::parse(&format!("{}{tail}", "7".repeat(50))).scale(), expected, "{tail}");
         }
     }
 

@@ -109,10 +109,6 @@ impl<'j> Reader<'j> {
             {
                 self.fault("scale", format_args!("expected at most {scale} decimal{}", plural(*scale as usize)))
             }
-            // The digits that were dropped may hold any number of decimals.
-            Check::Scale(_) if number.inexact => {
-                self.fault("precision", format_args!("expected a number with at most 38 digits"))
-            }
             Check::MultipleOf(step) if number.inexact => {
                 self.fault("precision", format_args!("expected a multiple of {step} with at most 38 digits"))
             }

@@ -152,7 +152,7 @@ fn number_constraints_see_every_digit() {
 #[test]
 fn a_float_meets_its_constraints_before_and_after_rounding() {
     field!(#[extract(range = ..1)] f64; "0.9999999999999999" => "", "0.99999999999999999999" => "precision /v");
-    field!(#[extract(scale = 2)] f64; "1e40" => "", format!("1{}.125", "0".repeat(40)) => "precision /v");
+    field!(#[extract(scale = 2)] f64; "1e40" => "", "7".repeat(50) => "", format!("1{}.125", "0".repeat(40)) => "scale /v");
     field!(#[extract(multiple_of = 2)] f64; format!("2{}2", "0".repeat(40)) => "precision /v");
 }
 
