@@ -46,3 +46,24 @@ fn a_schemas_text_cannot_steer_the_terminal() {
     let stdout = String::from_utf8_lossy(&output.stdout);
     assert!(stdout.contains(r"/\u001b[2J\u000a: the field was added") && !stdout.contains('\u{1b}'), "{stdout}");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn paths_that_double_at_each_level_are_compared_in_bounded_memory() {
+    use serde_json::json;
+
+    let folder = tempfile::tempdir().unwrap();
+    for leaf in ["string", "number"] {
+        let mut levels = json!({"120": {"type": leaf}});
+        for level in 0..120 {
+            let next = json!({"$ref": format!("#/$defs/{}", level + 1)});
+            levels[level.to_string()] = json!({"type": "object", "properties": {"a": next, "b": next}});
+        }
+        std::fs::write(folder.path().join(leaf), json!({"$ref": "#/$defs/0", "$defs": levels}).to_string()).unwrap();
+    }
+    let script = r#"ulimit -v 600000 && exec "$0" diff string number"#;
+    let mut command = std::process::Command::new("sh");
+    let output =
+        command.current_dir(&folder).args(["-c", script, env!("CARGO_BIN_EXE_test-cargo-extract")]).output().unwrap();
+    assert_eq!(output.status.code(), Some(1), "{}", String::from_utf8_lossy(&output.stderr));
+}

@@ -23,8 +23,9 @@ pub(super) struct Gap<'g> {
     /// Worded from the old version to the new, so that both directions word one change alike.
     pub(super) message: String,
     pub(super) aim: Aim<'g>,
-    /// The way from the value out to the root: each container, and the step into it.
-    pub(super) trail: Vec<(Branch, Step)>,
+    /// The way from the value out to the root: each container, and the step into it. Gaps share those, as every
+    /// level keeps its own copy of the gaps below it.
+    pub(super) trail: Vec<Rc<(Branch, Step)>>,
     /// The missing key that the message is about.
     missing: Option<&'g str>,
 }
@@ -58,7 +59,7 @@ impl<'g> Gap<'g> {
     }
 
     pub(super) fn path(&self) -> String {
-        let steps = self.trail.iter().rev().map(|(_, step)| match step {
+        let steps = self.trail.iter().rev().map(|link| match &link.1 {
             Step::Key(key) => escape_segment(key),
             Step::Index(index) => index.to_string(),
             Step::OtherKey(_) | Step::Items(_) => "*".to_owned(),
@@ -279,9 +280,10 @@ impl<'g> Comparison<'g> {
     /// The gaps between two places inside `container`.
     fn inside(&mut self, container: &Branch, step: &Step, (a, b): (&[Id], &[Id]), forward: bool) -> Vec<Gap<'g>> {
         let mut gaps = self.gaps(a, b, forward).to_vec();
+        let link = Rc::new((container.clone(), step.clone()));
         for gap in &mut gaps {
-            gap.trail.push((container.clone(), step.clone()));
-            self.graph.spend(gap.trail.len());
+            gap.trail.push(Rc::clone(&link));
+            self.graph.spend(8 + gap.trail.len());
         }
         gaps
     }

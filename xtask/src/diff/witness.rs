@@ -14,7 +14,8 @@ pub(super) fn find<'g>(sampler: &mut Sampler<'g>, gap: &Gap<'g>, from: Id, to: I
     let graph = sampler.graph;
     [1, TRIES].into_iter().find_map(|want| {
         values(sampler, &gap.aim, want).into_iter().find_map(|value| {
-            let document = gap.trail.iter().try_fold(value, |value, (container, step)| {
+            let document = gap.trail.iter().try_fold(value, |value, link| {
+                let (container, step) = &**link;
                 let least = graph.sizes(container).0;
                 match step {
                     Step::Key(key) | Step::OtherKey(key) => sampler.object(container, least, Some((key, &value))),
