@@ -1,5 +1,6 @@
-//! A valid reply allocates only what its value owns.
+//! A valid reply allocates only what its value owns, and memory grows in step with the rows.
 
+use extract_core::Source;
 use extract_core::prelude::*;
 use extract_examples::Invoice;
 
@@ -54,7 +55,34 @@ fn memory_grows_in_step_with_the_rows() {
             let reply = format!(r#"{{"ids": [{}]}}"#, rows.join(","));
             allocation_counter::measure(|| assert_eq!(Rows::accept(&reply).is_ok(), row.contains('a'))).bytes_max
         });
-        // A `Vec` doubles its room, so ten times the rows may take sixteen times the bytes.
-        assert!(long <= 16 * short, "{row}: {short} bytes, then {long}");
+        assert_in_step(row, short, long);
     }
+}
+
+#[test]
+fn the_memory_of_locate_grows_in_step_with_the_rows() {
+    #[derive(Extract)]
+    #[extract(document = "located_rows", providers())]
+    struct Rows {
+        rows: Vec<Row>,
+    }
+    #[derive(Extract)]
+    struct Row {
+        text: String,
+        amount: Decimal,
+    }
+    let [short, long] = [1000, 10_000].map(|count| {
+        let row = |index: i64| Row { text: format!("Bolt M{index}"), amount: Decimal::new(index, 2) };
+        let value = Rows { rows: (100_000..100_000 + count).map(row).collect() };
+        let text: String = value.rows.iter().map(|row| format!("{}  {}\n", row.text, row.amount)).collect();
+        let locate = || assert!(value.locate(&Source::new(&text)).iter().all(|location| location.count() == 1));
+        allocation_counter::measure(locate).bytes_max
+    });
+    assert_in_step("locate", short, long);
+}
+
+/// A `Vec` doubles its room, so ten times the rows may reserve sixteen times the bytes.
+fn assert_in_step(case: &str, short: u64, long: u64) {
+    println!("{case}: {short} bytes, then {long}: {:.1} times", long as f64 / short as f64);
+    assert!(long <= 16 * short, "{case}");
 }
