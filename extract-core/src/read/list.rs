@@ -61,7 +61,7 @@ impl Reader<'_> {
             Check::MaxLen(most) if count > *most => {
                 self.fault("length", format_args!("expected at most {most} item{}", plural(*most)))
             }
-            Check::Unique if count > 1 => match first_repeat(list.as_bytes()) {
+            Check::Unique if count > 1 => match first_repeat(list.as_bytes(), count) {
                 Ok(None) => Some(()),
                 Ok(Some((earlier, later))) => {
                     self.fault("unique", format_args!("expected distinct items; items {earlier} and {later} are equal"))
@@ -75,9 +75,9 @@ impl Reader<'_> {
 
 /// The first two items that are equal as JSON, in the list at the start of `bytes`. Items are compared by a keyed hash of
 /// 128 bits, so no copy of them is built, and no input can aim at a collision.
-fn first_repeat(bytes: &[u8]) -> Result<Option<(usize, usize)>, JiterError> {
+fn first_repeat(bytes: &[u8], count: usize) -> Result<Option<(usize, usize)>, JiterError> {
     let (keys, mut jiter) = (RandomState::new(), Jiter::new(bytes));
-    let (mut digests, mut next) = (SmallVec::<[(u128, usize); 32]>::new(), jiter.next_array()?);
+    let (mut digests, mut next) = (SmallVec::<[(u128, usize); 32]>::with_capacity(count), jiter.next_array()?);
     while let Some(peek) = next {
         digests.push((digest(&mut jiter, peek, &keys)?, digests.len()));
         next = jiter.array_step()?;
