@@ -27,6 +27,8 @@ pub type Known<T> = Result<T, Gap>;
 
 /// Why an expression has no value. Where both meet, the later one wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+// In a `Known<Num>` it overlaps the mantissa. As one byte it splits each copy of that, which stalls the processor.
+#[repr(u64)]
 pub enum Gap {
     /// An operand is null.
     Unknown,
