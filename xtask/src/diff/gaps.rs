@@ -156,7 +156,9 @@ impl<'g> Comparison<'g> {
                     let Some(part) = part.only(their_kinds) else { continue };
                     let closest = self.closest(&part, position, &candidates, parts.len() > 1, forward);
                     // A variant that no value fits is a stranger even to itself, and nothing goes with it.
-                    let closest = closest.or_else(|| graph.disjoint(&part, &part).then(Vec::new));
+                    if closest.as_ref().is_some_and(Vec::is_empty) || graph.disjoint(&part, &part) {
+                        continue;
+                    }
                     gaps.extend(closest.unwrap_or_else(|| {
                         let fate = if forward { "removed" } else { "added" };
                         vec![Gap::new(format!("the variant {} was {fate}", graph.label(&part)), outside(part))]
