@@ -101,7 +101,7 @@ impl<'a> Converter<'a> {
     }
 
     /// The tightest counts that the two keywords and `known` give.
-    pub(super) fn counts(
+    fn counts(
         &mut self,
         case: &Case<'a>,
         keywords: [&str; 2],

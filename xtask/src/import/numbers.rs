@@ -16,19 +16,29 @@ const MAX_STEPS: usize = 8;
 
 const GREATEST_DECIMAL: u128 = (1 << 96) - 1;
 
-/// A Rust type for numbers, its `format`, and its least and greatest value.
+/// A Rust type for numbers.
 #[derive(Clone, Copy)]
-struct Holder(&'static str, &'static str, Number, Number);
+struct Holder {
+    name: &'static str,
+    format: &'static str,
+    least: Number,
+    greatest: Number,
+}
 
-const DECIMAL: Holder =
-    Holder("Decimal", "decimal", Number::new(true, GREATEST_DECIMAL, 0), Number::new(false, GREATEST_DECIMAL, 0));
+const DECIMAL: Holder = Holder {
+    name: "Decimal",
+    format: "decimal",
+    least: Number::new(true, GREATEST_DECIMAL, 0),
+    greatest: Number::new(false, GREATEST_DECIMAL, 0),
+};
 
 const fn signed(name: &'static str, format: &'static str, bits: u32) -> Holder {
-    Holder(name, format, Number::new(true, 1 << (bits - 1), 0), Number::new(false, (1 << (bits - 1)) - 1, 0))
+    let half = 1 << (bits - 1);
+    Holder { name, format, least: Number::new(true, half, 0), greatest: Number::new(false, half - 1, 0) }
 }
 
 const fn unsigned(name: &'static str, format: &'static str, bits: u32) -> Holder {
-    Holder(name, format, Number::ZERO, Number::new(false, u128::MAX >> (128 - bits), 0))
+    Holder { name, format, least: Number::ZERO, greatest: Number::new(false, u128::MAX >> (128 - bits), 0) }
 }
 
 const U32: Holder = unsigned("u32", "uint32", 32);
@@ -106,13 +116,14 @@ impl<'a> Converter<'a> {
         let low = self.end(case, ["minimum", "exclusiveMinimum"], true, &mut lost);
         let high = self.end(case, ["maximum", "exclusiveMaximum"], false, &mut lost);
 
-        let listed = case.values.iter().flatten().filter_map(|value| parse(value));
-        let mut listed: Vec<Number> = listed.collect();
+        let mut listed: Vec<Number> = case.values.iter().flatten().filter_map(|value| parse(value)).collect();
         let holder = if is_integer { self.integer_type(case, low, high, &listed) } else { DECIMAL };
-        let mut steps = self.steps(case, holder.3, &mut lost);
-        let mut value = Value::builtin(holder.0);
+        let mut steps = self.steps(case, holder.greatest, &mut lost);
+        let mut value = Value::builtin(holder.name);
         let holds = |number: Number| {
-            (holder.2..=holder.3).contains(&number) && !number.inexact && (is_integer || number.to_decimal().is_some())
+            (holder.least..=holder.greatest).contains(&number)
+                && !number.inexact
+                && (is_integer || number.to_decimal().is_some())
         };
 
         if case.values.is_some() {
@@ -147,17 +158,17 @@ impl<'a> Converter<'a> {
             if bound.value == limit && !bound.exclusive {
                 return None;
             } else if bound.value != limit && (bound.value < limit) == is_low {
-                self.ledger.change(keyword, &format!("left out: `{}` holds no number beyond this bound", holder.0));
+                self.ledger.change(keyword, &format!("left out: `{}` holds no number beyond this bound", holder.name));
                 return None;
             } else if !holds(bound.value)
-                || (bound.exclusive && bound.value == if is_low { holder.3 } else { holder.2 })
+                || (bound.exclusive && bound.value == if is_low { holder.greatest } else { holder.least })
             {
-                lost.push(self.ledger.lose(keyword, &format!("`{}` cannot hold this bound", holder.0)));
+                lost.push(self.ledger.lose(keyword, &format!("`{}` cannot hold this bound", holder.name)));
                 return None;
             }
             Some(Bound { value: literals::number(bound.value), exclusive: bound.exclusive })
         };
-        value.checks = range(keep(low, holder.2, true), keep(high, holder.3, false));
+        value.checks = range(keep(low, holder.least, true), keep(high, holder.greatest, false));
         if !is_integer {
             steps.extend(self.decimal_digits(case, &mut value, low.is_none() && high.is_none()));
         }
@@ -257,19 +268,22 @@ impl<'a> Converter<'a> {
         let refs = self.ledger.refs;
         for part in &case.parts {
             let format = refs.member(part, "format").and_then(Json::as_str).unwrap_or_default();
-            if let Some(holder) = INTEGERS.iter().find(|holder| holder.1 == format) {
+            if let Some(holder) = INTEGERS.iter().find(|holder| holder.format == format) {
                 self.ledger.take(part, "format");
                 return *holder;
             }
         }
         let low = listed.iter().min().copied().or(low.map(|(bound, _)| bound.value));
         let high = listed.iter().max().copied().or(high.map(|(bound, _)| bound.value));
-        let spans =
-            |holder: &&Holder| low.is_some_and(|low| low >= holder.2) && high.is_some_and(|high| high <= holder.3);
-        let ends_there = |holder: &&Holder| high == Some(holder.3) || (low == Some(holder.2) && holder.2.negative);
+        let spans = |holder: &&Holder| {
+            low.is_some_and(|low| low >= holder.least) && high.is_some_and(|high| high <= holder.greatest)
+        };
+        let ends_there =
+            |holder: &&Holder| high == Some(holder.greatest) || (low == Some(holder.least) && holder.least.negative);
         let usual = [U32, I32, U64, I64, U128, I128];
         let spanning = INTEGERS.iter().filter(spans).find(ends_there).or(usual.iter().find(spans));
-        let reaches = |holder: &Holder| [low, high].iter().flatten().all(|end| (holder.2..=holder.3).contains(end));
+        let reaches =
+            |holder: &Holder| [low, high].iter().flatten().all(|end| (holder.least..=holder.greatest).contains(end));
         match spanning {
             Some(holder) => *holder,
             None if low.is_some_and(|low| low >= Number::ZERO) && reaches(&U64) => U64,

@@ -1,1 +1,0 @@
-../../extract-derive/src/pattern/syntax.rs
