@@ -1,30 +1,23 @@
-//! `rename_all`, with the very results that serde gives.
-
-use syn::LitStr;
-
-use crate::errors::{refuse, suggestion};
-
-const NAMES: [&str; 8] = [
-    "lowercase",
-    "UPPERCASE",
-    "PascalCase",
-    "camelCase",
-    "snake_case",
-    "SCREAMING_SNAKE_CASE",
-    "kebab-case",
-    "SCREAMING-KEBAB-CASE",
-];
+//! `rename_all`, with the very results that serde gives. The xtask compiles this file too, so it depends on nothing.
 
 /// One of serde's conventions.
 #[derive(Clone, Copy)]
 pub(crate) struct Case(&'static str);
 
 impl Case {
-    pub(crate) fn read(name: &LitStr) -> syn::Result<Case> {
-        match NAMES.into_iter().find(|known| *known == name.value()) {
-            Some(known) => Ok(Case(known)),
-            None => refuse(name, format!("unknown convention; {}", suggestion(&name.value(), &NAMES))),
-        }
+    pub(crate) const ALL: [Case; 8] = [
+        Case("lowercase"),
+        Case("UPPERCASE"),
+        Case("PascalCase"),
+        Case("camelCase"),
+        Case("snake_case"),
+        Case("SCREAMING_SNAKE_CASE"),
+        Case("kebab-case"),
+        Case("SCREAMING-KEBAB-CASE"),
+    ];
+
+    pub(crate) fn name(self) -> &'static str {
+        self.0
     }
 
     /// Renames a field, which Rust writes in snake case.

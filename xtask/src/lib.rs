@@ -17,11 +17,11 @@ mod drift;
 #[cfg(feature = "engine")]
 mod engine;
 mod eval;
+mod from_derive;
 mod import;
 mod init;
 mod json_lines;
 mod list;
-mod pattern_syntax;
 mod project;
 mod rust_source;
 mod schema;

@@ -39,11 +39,10 @@ impl Serde {
         match (name.as_str(), place) {
             ("rename", Place::Variant | Place::Field) => self.rename = Some(both_ways(meta, "rename = \"name\"")?),
             ("rename_all", Place::Type | Place::Variant) => {
-                self.rename_all = Some(Case::read(&both_ways(meta, "rename_all = \"camelCase\"")?)?);
+                self.rename_all = Some(case(&both_ways(meta, "rename_all = \"camelCase\"")?)?);
             }
             ("rename_all_fields", Place::Type) => {
-                self.rename_all_fields =
-                    Some((Case::read(&both_ways(meta, "rename_all_fields = \"camelCase\"")?)?, span));
+                self.rename_all_fields = Some((case(&both_ways(meta, "rename_all_fields = \"camelCase\"")?)?, span));
             }
             ("tag", Place::Type) => self.tag = Some(value(meta, "tag = \"kind\"")?),
             ("content", Place::Type) => self.content = Some(value(meta, "content = \"data\"")?),
@@ -88,6 +87,13 @@ fn objection(name: &str) -> String {
         }
     };
     format!("`Extract` cannot follow `{name}` here: {advice}")
+}
+
+fn case(name: &LitStr) -> syn::Result<Case> {
+    match Case::ALL.into_iter().find(|case| case.name() == name.value()) {
+        Some(case) => Ok(case),
+        None => refuse(name, format!("unknown convention; {}", suggestion(&name.value(), &Case::ALL.map(Case::name)))),
+    }
 }
 
 /// Reads `= "name"`, or `(serialize = "name", deserialize = "name")` with one name.

@@ -1,7 +1,7 @@
 //! The input is a schema file.
 
 #![no_main]
-#![allow(dead_code, unused_imports, clippy::duplicate_mod)]
+#![allow(dead_code, unused_imports)]
 
 #[path = "../../../xtask/src/import/mod.rs"]
 mod import;

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::model::{Body, Data, Field, Item, Tagging, Type, Value, Variant};
 use super::rename_all::Spelling;
 use super::type_names;
+use crate::from_derive::case::Case;
 use crate::rust_source::{literals, names};
 
 const WIDTH: usize = 100;
@@ -77,8 +78,8 @@ impl Printer<'_> {
     fn fields(&mut self, head: &str, fields: &[Field], visibility: &str, end: &str) {
         let keys: Vec<&str> = fields.iter().map(|field| field.key.as_str()).collect();
         let idents = names::fields(&keys);
-        let spelling = Spelling::best(&Vec::from_iter(idents.iter().map(String::as_str).zip(keys)), false);
-        self.attribute("serde", &Vec::from_iter(spelling.rule.map(|rule| format!("rename_all = \"{rule}\""))));
+        let spelling = Spelling::best(&Vec::from_iter(idents.iter().map(String::as_str).zip(keys)), Case::field);
+        self.attribute("serde", &Vec::from_iter(spelling.argument()));
         let is_struct = !visibility.is_empty();
         for (field, ident) in fields.iter().zip(&idents).filter(|(field, _)| is_struct && is_map(&field.value)) {
             let rule = format!(
@@ -115,14 +116,14 @@ impl Printer<'_> {
         let idents = names::variants(&wire);
         let is_named = *tagging != Tagging::Untagged;
         let pairs = idents.iter().map(String::as_str).zip(wire).filter(|_| is_named);
-        let spelling = Spelling::best(&Vec::from_iter(pairs), true);
+        let spelling = Spelling::best(&Vec::from_iter(pairs), Case::variant);
         let renaming = is_named.then_some(spelling);
         let mut arguments = match tagging {
             Tagging::External => Vec::new(),
             Tagging::Internal(tag) => vec![format!("tag = {}", literals::string(tag))],
             Tagging::Untagged => vec!["untagged".to_owned()],
         };
-        arguments.extend(spelling.rule.map(|rule| format!("rename_all = \"{rule}\"")));
+        arguments.extend(spelling.argument());
         self.attribute("serde", &arguments);
         self.line(&format!("pub enum {name} {{"));
         self.indent += 4;

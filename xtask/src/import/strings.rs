@@ -8,7 +8,7 @@ use super::cases::Case;
 use super::convert::{Converter, Place};
 use super::model::{Data, Value, Variant};
 use super::numbers;
-use crate::pattern_syntax::{self, Refusal};
+use crate::from_derive::pattern_syntax::{self, Refusal};
 use crate::rust_source::literals;
 use crate::schema_file::keywords::{FORMATS, Kind, format_named};
 use crate::text::excerpt;
