@@ -27,7 +27,7 @@ FIELDS = [
 OURS = f'extract-core.path = "{ROOT}/extract-core"'
 PEERS = """
 garde = { version = "0.23", features = ["derive", "pattern"] }
-jiff = { version = "1", default-features = false, features = ["std", "serde"] }
+jiff = { version = "0.2", default-features = false, features = ["std", "serde"] } # the one that schemars knows
 rust_decimal = "1"
 schemars = { version = "1", features = ["jiff02", "rust_decimal1"] }
 serde = { version = "1", features = ["derive"] }
