@@ -8,6 +8,10 @@ use super::{Checks, Reader, Reading};
 use crate::json::Quoted;
 use crate::shape::{Field, Shape};
 
+/// How a field's value is read. With a pointer in place of a closure, a debug build compiles [`Reader::field`] once for
+/// each type, not for each field. An optimized build inlines it, and the call is direct.
+type Read<T> = fn(&mut Reader<'_>, &Checks<'_>) -> Option<T>;
+
 /// The state of one open object.
 pub struct Members {
     /// The position after its `{`.
@@ -44,16 +48,11 @@ impl<'j> Reader<'j> {
     }
 
     /// Reads a field of the open object.
-    #[inline]
-    pub fn field<T>(
-        &mut self,
-        members: &mut Members,
-        field: &'static Field,
-        read: impl Fn(&mut Reader<'_>, &Checks<'_>) -> Option<T>,
-    ) -> Option<T> {
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub fn field<T>(&mut self, members: &mut Members, field: &'static Field, read: Read<T>) -> Option<T> {
         let mark = self.mark();
         let value =
-            if self.seek(members, field.name) { read(self, &Checks::of(field)) } else { self.absent(field, &read) };
+            if self.seek(members, field.name) { read(self, &Checks::of(field)) } else { self.absent(field, read) };
         if value.is_none() {
             self.locate(mark, &field.name);
         }
@@ -175,11 +174,7 @@ impl<'j> Reader<'j> {
 
     /// A field whose key is absent: empty if the data is older than the field, or else a fault.
     #[cold]
-    fn absent<T>(
-        &mut self,
-        field: &'static Field,
-        read: &dyn Fn(&mut Reader<'_>, &Checks<'_>) -> Option<T>,
-    ) -> Option<T> {
+    fn absent<T>(&mut self, field: &'static Field, read: Read<T>) -> Option<T> {
         let nullable = matches!(field.shape.unwrapped(), Shape::Nullable(_));
         if self.version.is_some_and(|version| version < field.since) {
             let mut empty =

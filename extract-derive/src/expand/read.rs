@@ -84,8 +84,7 @@ fn members(item: &Item<'_>, fields: &Fields<'_>, variant: usize, path: &TokenStr
         if is_merged(item, field) {
             quote!(#ty::__read_fields(__reader, __members))
         } else {
-            // Passed without a closure, a type that lacks the trait would be reported twice.
-            quote!(__reader.field(__members, #described, |__reader, __checks| #ty::__read(__reader, __checks)))
+            quote!(__reader.field(__members, #described, #ty::__read))
         }
     });
     let values = (0..fields.wire.len()).map(value);
