@@ -42,10 +42,7 @@ impl Reader<'_> {
         if !checks.is_empty() {
             self.check_list(self.text.get(start..).unwrap_or_default(), count, checks)?;
             // Items that differ only in their spelling are one value twice, and would not read back once written.
-            if self.merging != merging
-                && checks.all(|check| (!matches!(check, Check::Unique)).then_some(())).is_none()
-                && items.len() == count
-            {
+            if self.merging != merging && wants_unique(checks) && items.len() == count {
                 self.check_list(&wire(&|sink| write_list(&items, sink, write_item)), count, checks)?;
             }
         }
@@ -71,6 +68,10 @@ impl Reader<'_> {
             _ => Some(()),
         })
     }
+}
+
+fn wants_unique(checks: &Checks<'_>) -> bool {
+    checks.all(|check| (!matches!(check, Check::Unique)).then_some(())).is_none()
 }
 
 /// The first two items that are equal as JSON, in the list at the start of `bytes`. Items are compared by a keyed hash of
