@@ -1,12 +1,12 @@
 //! The declaration as a small model, with its wire names worked out.
 
+use extract_syntax::case::Case;
 use proc_macro2::Span;
 use syn::ext::IdentExt as _;
 use syn::spanned::Spanned as _;
 use syn::{DeriveInput, Ident, Member};
 
 use crate::attr::{Attrs, Place};
-use crate::case::Case;
 use crate::errors::Errors;
 
 /// A type that derives `Extract`.

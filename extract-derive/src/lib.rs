@@ -5,7 +5,6 @@
 
 mod ast;
 mod attr;
-mod case;
 mod crate_path;
 mod errors;
 mod expand;
@@ -57,14 +56,4 @@ pub fn derive_extract(input: TokenStream) -> TokenStream {
         Some(error) => expand::fallback(&item, &error),
     }
     .into()
-}
-
-/// Gives `extract-xtask` the modules that must agree with the derive. A proc-macro crate can export nothing but macros,
-/// a package cannot name another's files, and git on Windows checks a symbolic link out as text.
-#[doc(hidden)]
-#[proc_macro]
-pub fn __shared_modules(_: TokenStream) -> TokenStream {
-    let (case, syntax) = (include_str!("case.rs"), include_str!("pattern/syntax.rs"));
-    let source = format!("pub(crate) mod case {{ {case} }} pub(crate) mod pattern_syntax {{ {syntax} }}");
-    source.parse().unwrap_or_else(|error| syn::Error::from(error).into_compile_error()).into()
 }

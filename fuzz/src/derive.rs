@@ -4,13 +4,11 @@
 mod ast;
 #[path = "../../extract-derive/src/attr/mod.rs"]
 mod attr;
-#[path = "../../extract-derive/src/case.rs"]
-mod case;
 #[path = "../../extract-derive/src/errors.rs"]
 mod errors;
 #[path = "../../extract-derive/src/literal.rs"]
 mod literal;
-#[path = "../../extract-derive/src/pattern/mod.rs"]
+#[path = "../../extract-derive/src/pattern.rs"]
 mod pattern;
 #[path = "../../extract-derive/src/rule/mod.rs"]
 mod rule;

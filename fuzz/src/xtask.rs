@@ -1,7 +1,5 @@
 // The xtask's private modules, for `include!` at a target's root.
 
-#[path = "../../xtask/src/from_derive.rs"]
-mod from_derive;
 #[path = "../../xtask/src/schema_file/mod.rs"]
 mod schema_file;
 #[path = "../../xtask/src/text.rs"]

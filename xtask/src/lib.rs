@@ -17,7 +17,6 @@ mod drift;
 #[cfg(feature = "engine")]
 mod engine;
 mod eval;
-mod from_derive;
 mod import;
 mod init;
 mod json_lines;

@@ -14,7 +14,7 @@ use walk::{Part, Walk};
 pub mod __private {
     pub use super::compare::{Locked, drift};
     pub use super::rule_text::rule_text;
-    pub use super::{digest, fingerprint, fingerprints};
+    pub use super::{fingerprint, fingerprints};
 }
 
 /// One number for all that a lock guards: shape, rules, descriptions, prompt and version. It is the same on every
@@ -28,9 +28,4 @@ pub fn fingerprints(root: &Root) -> Vec<(u64, String)> {
     let mut parts = vec![Part::NONE; Walk::over(root, &mut []).count];
     Walk::over(root, &mut parts);
     parts.iter().map(|part| (part.fingerprint, part.label(&parts).as_str().to_owned())).collect()
-}
-
-/// The hash that a lock holds of a file. The derive has its twin.
-pub fn digest(bytes: &[u8]) -> u64 {
-    hash::Hash::NEW.bytes(bytes).finish()
 }

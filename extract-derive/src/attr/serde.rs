@@ -1,12 +1,12 @@
 //! Reading `#[serde(...)]`: the keys that give wire names are taken, those that leave the wire form alone are passed
 //! over, and the rest are refused.
 
+use extract_syntax::case::Case;
 use proc_macro2::{Span, TokenTree};
 use syn::meta::ParseNestedMeta;
 use syn::{LitStr, Token};
 
 use super::{Place, flag, value};
-use crate::case::Case;
 use crate::errors::{refuse, suggestion};
 
 /// The keys that the derive follows.

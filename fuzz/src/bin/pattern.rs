@@ -1,22 +1,14 @@
 //! The input is a `pattern`.
 
 #![no_main]
-#![allow(dead_code)]
 
-#[path = "../../../extract-derive/src/pattern/program.rs"]
-mod program;
-#[path = "../../../extract-derive/src/pattern/providers.rs"]
-mod providers;
-#[path = "../../../extract-derive/src/pattern/syntax.rs"]
-mod syntax;
-
-use program::{Program, Step};
-use syntax::Refusal;
+use extract_syntax::pattern::program::{self, Program, Step};
+use extract_syntax::pattern::{Refusal, parse, providers};
 
 libfuzzer_sys::fuzz_target!(|source: &str| {
-    let (node, reach) = match syntax::parse(source) {
+    let (node, reach) = match parse(source) {
         Ok(parsed) => parsed,
-        Err(Refusal::Respell(mended)) => syntax::parse(&mended).expect("the advised spelling is taken"),
+        Err(Refusal::Respell(mended)) => parse(&mended).expect("the advised spelling is taken"),
         Err(Refusal::Unusable(_)) => return,
     };
     let Program { steps, sets } = Program::new(&node);

@@ -2,9 +2,8 @@
 
 use extract_core::__private::Json;
 use extract_core::prelude::{Date, Decimal};
+use extract_syntax::pattern::{self, Node};
 use fastrand::Rng;
-
-use crate::syntax::{self, Node};
 
 /// Whether `jsonschema` was built to keep a number's digits. Otherwise it gets only numbers that an `f64` tells apart.
 const EXACT_ORACLE: bool = cfg!(feature = "serde_json_features");
@@ -83,7 +82,7 @@ fn strings(keyword: &str, value: &Json, rng: &mut Rng) -> Vec<String> {
         ("const", Json::String(text)) => vec![text.clone()],
         ("format", Json::String(format)) => examples(format).split(' ').map(String::from).collect(),
         ("pattern", Json::String(source)) => {
-            let node = syntax::parse(source).unwrap().0;
+            let node = pattern::parse(source).unwrap().0;
             (0..60).map(|_| matching(&node, rng)).collect()
         }
         ("formatMinimum" | "formatMaximum", Json::String(date)) => {

@@ -3,11 +3,9 @@
 use std::io::{Seek, Write};
 
 use extract_core::__private::{CharSet, LOCAL_DATE_TIME, LOCAL_TIME, Matcher, Pattern, PatternStep, YEAR_MONTH};
+use extract_syntax::pattern::program::{self, Program, Step};
+use extract_syntax::pattern::{self, Node, Refusal, Set, providers};
 use fastrand::Rng;
-
-use crate::program::{self, Program, Step};
-use crate::providers;
-use crate::syntax::{self, Node, Refusal, Set};
 
 fn char_set(set: &Set) -> CharSet {
     let (ascii, wide) = program::split(set);
@@ -34,7 +32,7 @@ fn automaton(node: &Node) -> Pattern {
 
 /// What the derive emits for `source`.
 pub fn compiled(source: &str) -> Pattern {
-    let (node, _) = syntax::parse(source).unwrap_or_else(|refusal| panic!("{source}: {refusal}"));
+    let (node, _) = pattern::parse(source).unwrap_or_else(|refusal| panic!("{source}: {refusal}"));
     let runs =
         program::runs(&node).map(|runs| Vec::from_iter(runs.into_iter().map(|(set, a, b)| (char_set(set), a, b))));
     runs.map_or_else(|| automaton(&node), |runs| with(Matcher::Runs(runs.leak())))
@@ -100,7 +98,7 @@ fn a_refusal_says_what_to_write() {
         (r"[\d-a-z]", r"write `\-` for a hyphen in a class"),
         (r"(?P<n>\p{Greek})", r"write `(?<n>\p{Script=Greek})`"),
     ] {
-        let message = syntax::parse(source).expect_err(source).to_string();
+        let message = pattern::parse(source).expect_err(source).to_string();
         assert!(message.contains(advice), "{source}: {message}");
     }
 }
@@ -125,7 +123,7 @@ fn each_provider_gets_only_the_syntax_that_it_takes() {
         ("^(a$|b)c?$", None, false, false),
         ("^[a&&b]$", Some(r"^[\x26a-b]$"), false, false),
     ] {
-        let (node, reach) = syntax::parse(source).unwrap();
+        let (node, reach) = pattern::parse(source).unwrap();
         let spelling = providers::llama_cpp(&node);
         let found = (spelling.as_deref(), providers::anthropic(&node, reach), providers::openai(&node, reach));
         assert_eq!(found, (llama_cpp, anthropic, openai), "{source}");
@@ -167,12 +165,12 @@ fn shortcuts_and_respellings_keep_the_language() {
     let (mut as_runs, mut respelled) = (0, 0);
     for _ in 0..2_000 {
         let source = random_pattern(&mut rng);
-        let node = match syntax::parse(&source) {
+        let node = match pattern::parse(&source) {
             Ok((node, _)) => node,
-            Err(Refusal::Respell(mended)) => syntax::parse(&mended).expect(&source).0,
+            Err(Refusal::Respell(mended)) => pattern::parse(&mended).expect(&source).0,
             Err(Refusal::Unusable(_)) => continue,
         };
-        let shortcut = (syntax::parse(&source).is_ok() && program::runs(&node).is_some()).then(|| compiled(&source));
+        let shortcut = (pattern::parse(&source).is_ok() && program::runs(&node).is_some()).then(|| compiled(&source));
         let spelling = providers::llama_cpp(&node).map(|spelling| compiled(&spelling));
         as_runs += usize::from(shortcut.is_some());
         respelled += usize::from(spelling.is_some());
@@ -205,7 +203,7 @@ fn v8_takes_the_same_patterns_and_gives_the_same_verdicts() {
     let verdicts: Vec<Option<Vec<bool>>> = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(verdicts.len(), cases.len());
     for ((source, texts), expected) in cases.iter().zip(&verdicts) {
-        let pattern = syntax::parse(source).is_ok().then(|| compiled(source));
+        let pattern = pattern::parse(source).is_ok().then(|| compiled(source));
         let found = pattern.map(|pattern| Vec::from_iter(texts.iter().map(|text| pattern.matches(text))));
         assert_eq!(&found, expected, "{source} on {texts:?}");
     }
@@ -240,7 +238,7 @@ fn llguidance_compiles_each_pattern_that_is_sent_to_openai() {
     let (mut sent, mut refused) = (0, Vec::new());
     while sent < 300 {
         let source = random_pattern(&mut rng);
-        if syntax::parse(&source).is_ok_and(|(node, reach)| providers::openai(&node, reach)) {
+        if pattern::parse(&source).is_ok_and(|(node, reach)| providers::openai(&node, reach)) {
             sent += 1;
             let schema = serde_json::json!({"type": "string", "pattern": source});
             let parser = factory.create_parser(llguidance::api::TopLevelGrammar::from_json_schema(schema));

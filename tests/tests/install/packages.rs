@@ -10,7 +10,9 @@ use crate::folder::{Folder, run};
 use crate::scratch::{quoted, turn};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const PACKAGES: [&str; 3] = ["extract-derive", "extract-core", "extract-xtask"];
+const PACKAGES: [&str; 4] = ["extract-syntax", "extract-derive", "extract-core", "extract-xtask"];
+/// The packages that `extract-xtask` depends on.
+const LIBRARIES: &[&str] = PACKAGES.split_last().unwrap().1;
 
 /// A new project derives a type, runs `init`, exports, validates, and fails on drift.
 fn first_steps(folder: &Folder, dependency: &str, tools: &Path) {
@@ -53,8 +55,7 @@ fn the_packages_install() {
     }
 
     // The patches stand in for a registry that has them.
-    let patches: String =
-        PACKAGES[..2].iter().map(|name| format!("{name}.path = {}\n", quoted(unpacked(name)))).collect();
+    let patches: String = LIBRARIES.iter().map(|name| format!("{name}.path = {}\n", quoted(unpacked(name)))).collect();
     let patches = format!("[patch.crates-io]\n{patches}");
     store.write("patches.toml", &patches);
     let xtask = format!("extract-xtask-{VERSION}");
@@ -74,7 +75,7 @@ fn a_git_url_serves_too() {
     }
     let checkout = Folder(repo(""));
     origin.write("Cargo.toml", &checkout.read("Cargo.toml").replace(r#""examples", "tests""#, r#""stale""#));
-    for (path, text) in ["extract-derive", "extract-core", "xtask", "README.md", "docs"]
+    for (path, text) in ["extract-syntax", "extract-derive", "extract-core", "xtask", "README.md", "docs"]
         .into_iter()
         .flat_map(|part| checkout.contents(part))
     {

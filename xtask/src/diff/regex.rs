@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use crate::from_derive::pattern_syntax::{Node, Refusal, parse};
+use extract_syntax::pattern::{Node, Refusal, parse};
 
 /// Made-up text stops growing here.
 pub(super) const MAX_TEXT: usize = 70_000;

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use extract_core::Dialect;
+use extract_syntax::lock;
 
 use super::changes::Changes;
 use super::files::{self, Files};
-use super::lock;
 use super::survey::{Document, Survey};
 use crate::cli::Verdict;
 use crate::diff::{Change, Class, Printer};

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 use extract_core::__private::Json;
 use extract_core::Dialect;
+use extract_syntax::lock::refuse_merge_markers;
 
 use super::facts::{FROM_STR, Fact};
 use super::files::{self, Files};
-use super::lock::{self, Lock};
+use super::lock;
 use crate::diff::{self, Change, Class};
 
 /// What can be told from the files that both have.
@@ -47,14 +48,14 @@ impl Changes {
     }
 
     fn schemas(&mut self, (old, new): (&String, &String), file: &str) -> Result<()> {
-        lock::refuse_merge_markers(file, old)?;
+        refuse_merge_markers(old).map_err(|fault| lock::error(file, fault))?;
         let old = Json::parse(old).with_context(|| format!("{file} cannot be read as JSON"))?;
         self.list.extend(diff::compare((&old, file), (&Json::parse(new)?, "the type's schema"))?);
         Ok(())
     }
 
     fn locks(&mut self, (old, new): (&String, &String), file: &str) -> Result<()> {
-        let (old, new) = (Lock::parse(file, old)?, Lock::parse("the type's lock", new)?);
+        let (old, new) = (lock::read(file, old)?, lock::read("the type's lock", new)?);
         self.list.extend(of_facts(&old.facts, &new.facts));
         self.list.sort_by(|a, b| a.path.cmp(&b.path));
         self.versions = Some((old.version, new.version));

@@ -1,10 +1,11 @@
 //! `check`: how the files differ from what the code would export.
 
 use anyhow::Result;
+use extract_syntax::lock;
 
 use super::changes::Changes;
+use super::files;
 use super::survey::{Document, Survey};
-use super::{files, lock};
 use crate::cli::Verdict;
 use crate::diff::{Change, Printer};
 
@@ -42,8 +43,8 @@ fn changed(survey: &Survey<'_>, document: &Document) -> Vec<Change> {
     list.extend(faults.iter().map(|fault| Change::unclassed(format!("{fault:#}"))));
     if let Some((old, new)) = versions {
         let exported = document.found.get(&files::lock_name(&document.name)).map(|text| lock::listed_files(text));
-        for (file, hash) in exported.unwrap_or_default() {
-            if stale.contains(&&file) && document.found.get(&file).is_some_and(|text| files::hash(text) != hash) {
+        for (hash, file) in exported.unwrap_or_default() {
+            if stale.contains(&&file) && document.found.get(&file).is_some_and(|text| lock::file_hash(text) != hash) {
                 list.push(Change::unclassed(format!("{} was edited after it was exported", show(&file))));
             }
         }

@@ -4,8 +4,8 @@ use std::io::Write;
 
 use anyhow::Result;
 use extract_core::__private::Json;
+use extract_syntax::lock::refuse_merge_markers;
 
-use super::lock::refuse_merge_markers;
 use super::survey::Survey;
 use crate::cli::Verdict;
 use crate::staged::Staged;
@@ -32,8 +32,8 @@ pub(super) fn run(survey: &Survey<'_>, json: bool) -> Result<Verdict> {
     let mut out = std::io::stdout().lock();
     for &(document, file, outcome) in &acts {
         let shown = survey.show(document, file);
-        if let Some(Err(fault)) = document.found.get(file).map(|text| refuse_merge_markers(&shown, text)) {
-            anstream::eprintln!("note: {fault}; it is {outcome} to match the code");
+        if let Some(Err(fault)) = document.found.get(file).map(|text| refuse_merge_markers(text)) {
+            anstream::eprintln!("note: {shown} {fault}; it is {outcome} to match the code");
         }
         if json {
             let members = [("document", document.name.as_str()), ("file", &shown), ("outcome", outcome)];

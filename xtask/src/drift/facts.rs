@@ -4,8 +4,9 @@
 
 use std::collections::HashSet;
 
-use extract_core::__private::lock::{digest, rule_text};
+use extract_core::__private::lock::rule_text;
 use extract_core::__private::{Body, Data, Field, Json, Named, Root, Rule, Shape, Tagging, escape_segment};
+use extract_syntax::lock::digest;
 
 /// Paths can be exponentially many. Past this many fields, a type is entered no second time.
 const MAX_FIELDS: usize = 20_000;
@@ -21,12 +22,27 @@ pub(super) struct Fact {
     pub(super) text: String,
 }
 
+impl Fact {
+    /// The JSON list that stands for it in a lock.
+    pub(super) fn to_line(&self) -> String {
+        let parts = [&self.kind, &self.path, &self.name, &self.text];
+        Json::Array(parts.map(|part| Json::from(part.as_str())).into()).to_string()
+    }
+
+    pub(super) fn from_line(line: &str) -> Option<Fact> {
+        let json = Json::parse(line).ok()?;
+        let parts = json.as_array()?.iter().map(|part| part.as_str().map(str::to_owned));
+        let [kind, path, name, text] = parts.collect::<Option<Vec<_>>>()?.try_into().ok()?;
+        Some(Fact { kind, path, name, text })
+    }
+}
+
 pub(super) fn of(root: &'static Root) -> Vec<Fact> {
     let mut collector = Collector::default();
     let top = Place::default();
     collector.add("max_bytes", &top, "", root.max_bytes);
     if !root.prompt.is_empty() {
-        collector.add("prompt", &top, "", format_args!("{:016x}", digest(root.prompt.replace('\r', "").as_bytes())));
+        collector.add("prompt", &top, "", format_args!("{:016x}", digest(root.prompt.replace('\r', "").bytes())));
     }
     collector.shape(root.shape, top);
     collector.facts

@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
+use extract_core::__private::Root;
 use extract_core::__private::schema::{DIALECTS, schema};
-use extract_core::__private::{Root, lock::digest};
 use extract_core::Dialect;
-
-use super::lock;
+use extract_syntax::lock::{self, file_hash};
 
 /// By file name.
 pub(super) type Files = BTreeMap<String, String>;
@@ -27,7 +26,7 @@ pub(super) fn of(root: &'static Root) -> Result<Files> {
         let schema = schema(root, dialect).with_context(|| format!("cannot export {}", root.name))?;
         files.insert(schema_name(root.name, dialect), format!("{schema:#}\n"));
     }
-    files.insert(lock_name(root.name), lock::write(root, &files));
+    files.insert(lock_name(root.name), super::lock::write(root, &files));
     Ok(files)
 }
 
@@ -45,25 +44,14 @@ pub(super) fn found(
     let listed = files.values().next().map(|lock| lock::listed_files(lock)).unwrap_or_default();
     // A name is never taken from a lock, which might then lead to any file.
     for name in DIALECTS.iter().map(|dialect| schema_name(document, *dialect)) {
-        if wanted.contains_key(&name) || listed.contains_key(&name) {
+        if wanted.contains_key(&name) || listed.iter().any(|(_, file)| *file == name) {
             files.extend(text(name)?);
         }
     }
     Ok(files)
 }
 
-/// The hash of a schema file. White space between its tokens does not count, so neither do line ends.
-pub(super) fn hash(json: &str) -> u64 {
-    let (mut quoted, mut escaped) = (false, false);
-    let significant = json.bytes().filter(|&byte| {
-        quoted ^= byte == b'"' && !escaped;
-        escaped = byte == b'\\' && !escaped;
-        quoted || !byte.is_ascii_whitespace()
-    });
-    digest(&significant.collect::<Vec<u8>>())
-}
-
 /// Whether two texts of this file say the same.
 pub(super) fn same(name: &str, left: &str, right: &str) -> bool {
-    if name.ends_with(".lock") { lock::lines(left).eq(lock::lines(right)) } else { hash(left) == hash(right) }
+    if name.ends_with(".lock") { lock::same(left, right) } else { file_hash(left) == file_hash(right) }
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use extract_core::__private::Root;
+use extract_syntax::lock::{is_for, refuse_newer};
 
 use super::files::{self, Files};
 use super::lock;
@@ -58,7 +59,7 @@ impl<'a> Survey<'a> {
             read => read.map(Some).with_context(|| format!("cannot read {}", show(file))),
         })?;
         if let Some((file, text)) = found.get_key_value(&files::lock_name(name)) {
-            lock::refuse_newer(&show(file), text)?;
+            refuse_newer(text).map_err(|fault| lock::error(&show(file), fault))?;
         }
         self.documents.push(Document { name: name.to_owned(), folder: folder.to_owned(), wanted, found });
         Ok(())
@@ -108,7 +109,7 @@ fn locks(folder: &Path) -> Result<BTreeSet<String>> {
     };
     let document = |entry: std::fs::DirEntry| {
         let name = entry.file_name().to_str()?.strip_suffix(".lock")?.to_owned();
-        lock::is_for(&name, &std::fs::read_to_string(entry.path()).ok()?).then_some(name)
+        is_for(&name, &std::fs::read_to_string(entry.path()).ok()?).then_some(name)
     };
     Ok(entries.flatten().filter_map(document).collect())
 }

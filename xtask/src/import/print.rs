@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use extract_syntax::case::Case;
+
 use super::model::{Body, Data, Field, Item, Tagging, Type, Value, Variant};
 use super::rename_all::Spelling;
 use super::type_names;
-use crate::from_derive::case::Case;
 use crate::rust_source::{literals, names};
 
 const WIDTH: usize = 100;

@@ -1,6 +1,6 @@
 //! Finds the `rename_all` that needs the fewest renames.
 
-use crate::from_derive::case::Case;
+use extract_syntax::case::Case;
 
 /// How serde's `rename_all` spells a field, or a variant.
 #[derive(Clone, Copy)]

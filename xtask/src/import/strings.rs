@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use extract_core::__private::{Bound, Format, Json, LOCAL_DATE_TIME, LOCAL_TIME, YEAR_MONTH};
+use extract_syntax::pattern::{self, Refusal};
 
 use super::cases::Case;
 use super::convert::{Converter, Place};
 use super::model::{Data, Value, Variant};
 use super::numbers;
-use crate::from_derive::pattern_syntax::{self, Refusal};
 use crate::rust_source::literals;
 use crate::schema_file::keywords::{FORMATS, Kind, format_named};
 use crate::text::excerpt;
@@ -18,7 +18,7 @@ const ZOD_DATE: &str = r"^(?:(?:\d\d[2468][048]|\d\d[13579][26]|";
 
 /// A pattern's attribute, or why the derive would refuse it.
 pub(super) fn pattern_check(pattern: &str) -> Result<String, String> {
-    let taken = match pattern_syntax::parse(pattern) {
+    let taken = match pattern::parse(pattern) {
         Ok(_) => pattern.to_owned(),
         Err(Refusal::Respell(mended)) => mended,
         Err(Refusal::Unusable(reason)) => return Err(excerpt(&reason)),

@@ -1,21 +1,27 @@
 //! Turns a parsed pattern into the tables that `extract-core` matches with.
 
-use super::syntax::{Node, Set};
+use super::{Node, Set};
 
-/// A step of a program: the namesake in `extract-core` says what each does.
+/// A step of a program.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Step {
+pub enum Step {
+    /// Takes one character of the set with this index.
     Take(u16),
+    /// Goes on both at the next step and at this one.
     Fork(u16),
+    /// Goes on at this step.
     Jump(u16),
+    /// Passes only at the start of the text.
     Start,
+    /// Passes only at the end of the text.
     End,
+    /// Passes only at a word boundary if true, and only elsewhere if false.
     Boundary(bool),
 }
 
 /// The pattern as counted runs of one set each, if it is anchored at both ends and a run never has to give back a
 /// character that it could take.
-pub(crate) fn runs(node: &Node) -> Option<Vec<(&Set, u32, u32)>> {
+pub fn runs(node: &Node) -> Option<Vec<(&Set, u32, u32)>> {
     let Node::Sequence(nodes) = node else { return None };
     let [Node::Start, middle @ .., Node::End] = nodes.as_slice() else { return None };
     let runs = middle.iter().map(|node| match node {
@@ -42,13 +48,16 @@ pub(crate) fn runs(node: &Node) -> Option<Vec<(&Set, u32, u32)>> {
 
 /// A Thompson automaton, which accepts on passing its last step.
 #[derive(Default)]
-pub(crate) struct Program<'a> {
-    pub(crate) steps: Vec<Step>,
-    pub(crate) sets: Vec<&'a Set>,
+pub struct Program<'a> {
+    /// The steps, of which the first is the entry.
+    pub steps: Vec<Step>,
+    /// The sets that [`Step::Take`] refers to.
+    pub sets: Vec<&'a Set>,
 }
 
 impl<'a> Program<'a> {
-    pub(crate) fn new(node: &'a Node) -> Self {
+    /// The program that matches what `node` does.
+    pub fn new(node: &'a Node) -> Self {
         let mut program = Program::default();
         program.emit(node);
         program
@@ -113,7 +122,7 @@ impl<'a> Program<'a> {
 }
 
 /// The ASCII members of `set`, a bit each, and its ranges beyond ASCII.
-pub(crate) fn split(set: &Set) -> (u128, Set) {
+pub fn split(set: &Set) -> (u128, Set) {
     let ascii = set.iter().flat_map(|&(low, high)| low..=high.min(0x7F)).fold(0, |bits, point| bits | 1 << point);
     (ascii, set.iter().copied().filter(|range| range.1 > 0x7F).collect())
 }

@@ -1,6 +1,6 @@
 //! Which providers can take a pattern, and its spelling for llama.cpp.
 
-use super::syntax::{Node, Reach, Set};
+use super::{Node, Reach, Set};
 
 /// Anthropic refuses "wide" counts and names no number.
 const ANTHROPIC_COUNT: u32 = 100;
@@ -9,11 +9,13 @@ const LLAMA_CPP_STEPS: u64 = 1_000;
 /// More ranges than these make a Unicode table, which would swamp the schema.
 const LLAMA_CPP_RANGES: usize = 32;
 
-pub(crate) fn openai(node: &Node, reach: Reach) -> bool {
+/// Whether OpenAI takes the pattern as it is written.
+pub fn openai(node: &Node, reach: Reach) -> bool {
     reach <= Reach::Common && anchors_at_edges(node, true, true)
 }
 
-pub(crate) fn anthropic(node: &Node, reach: Reach) -> bool {
+/// Whether Anthropic takes the pattern as it is written.
+pub fn anthropic(node: &Node, reach: Reach) -> bool {
     reach == Reach::Everywhere && anchors_at_edges(node, true, true) && widest_count(node) <= ANTHROPIC_COUNT
 }
 
@@ -41,7 +43,7 @@ fn widest_count(node: &Node) -> u32 {
 }
 
 /// The same language in plain groups, classes and counts between `^` and `$`.
-pub(crate) fn llama_cpp(node: &Node) -> Option<String> {
+pub fn llama_cpp(node: &Node) -> Option<String> {
     let body = (node.steps() <= LLAMA_CPP_STEPS).then(|| between_anchors(node))??;
     Some(format!("^{body}$"))
 }

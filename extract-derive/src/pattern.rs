@@ -1,18 +1,13 @@
 //! Checks a `pattern` and compiles it to constant tables, so that nothing is left to fail at run time.
 
-mod program;
-mod providers;
-mod syntax;
-
+use extract_syntax::pattern::program::{self, Program, Step};
+use extract_syntax::pattern::{Node, Set, parse, providers};
 use proc_macro2::TokenStream;
 use quote::quote;
 
-use program::{Program, Step};
-use syntax::{Node, Set};
-
 /// A constant expression of type `&'static Pattern`.
 pub(crate) fn compile(source: &syn::LitStr) -> syn::Result<TokenStream> {
-    let (node, reach) = syntax::parse(&source.value()).map_err(|refusal| syn::Error::new(source.span(), refusal))?;
+    let (node, reach) = parse(&source.value()).map_err(|refusal| syn::Error::new(source.span(), refusal))?;
     let llama_cpp = match providers::llama_cpp(&node) {
         Some(spelling) => quote!(::core::option::Option::Some(#spelling)),
         None => quote!(::core::option::Option::None),

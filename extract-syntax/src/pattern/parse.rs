@@ -1,5 +1,4 @@
-//! Parses a `pattern` as ECMA-262 does under the `u` flag. The derive and the xtask both compile this file, so it
-//! needs nothing but `regex-syntax`, which lends its Unicode tables.
+//! Parses a `pattern` as ECMA-262 does under the `u` flag. The Unicode tables are those of `regex-syntax`.
 
 use regex_syntax::hir::{Class, HirKind};
 
@@ -18,11 +17,11 @@ const SPACE: &[(u32, u32)] = &[
 ];
 
 /// Inclusive ranges of code points, sorted and apart.
-pub(crate) type Set = Vec<(u32, u32)>;
+pub type Set = Vec<(u32, u32)>;
 
 /// What a pattern matches. Groups leave no trace, and neither does laziness, which changes no verdict.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Node {
+pub enum Node {
     /// One character of the set.
     Set(Set),
     /// `^`.
@@ -41,7 +40,7 @@ pub(crate) enum Node {
 
 /// How widely regex engines share a piece of syntax, the widest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Reach {
+pub enum Reach {
     /// Literals, classes, `.`, `\d`, `\w`, `\s`, groups and greedy repeats.
     Everywhere,
     /// `\D`, `\W`, `\S`, `\x41`, `\u0041` and lazy repeats.
@@ -52,7 +51,7 @@ pub(crate) enum Reach {
 
 /// Why a pattern is refused.
 #[derive(Debug)]
-pub(crate) enum Refusal {
+pub enum Refusal {
     /// Only the spelling is at fault, as in `a\-b`. This pattern means the same, and is taken.
     Respell(String),
     /// What is wrong, and what to write.
@@ -69,7 +68,7 @@ impl std::fmt::Display for Refusal {
 }
 
 /// The meaning of `source`, and the reach of its rarest syntax. The derive takes exactly the patterns that pass.
-pub(crate) fn parse(source: &str) -> Result<(Node, Reach), Refusal> {
+pub fn parse(source: &str) -> Result<(Node, Reach), Refusal> {
     let (node, reach, mended) = read(source)?;
     let Some(mended) = mended else { return Ok((node, reach)) };
     // An edit can change how its neighbours are read: the escaped hyphen of `[\d-a-z]` would leave a range behind it.
@@ -110,7 +109,7 @@ fn too_large() -> String {
 
 impl Node {
     /// No fewer than the steps of its program.
-    pub(crate) fn steps(&self) -> u64 {
+    pub fn steps(&self) -> u64 {
         match self {
             Node::Sequence(nodes) => nodes.iter().map(Node::steps).fold(0, u64::saturating_add),
             Node::Either(nodes) => nodes.iter().map(|node| node.steps().saturating_add(2)).fold(0, u64::saturating_add),

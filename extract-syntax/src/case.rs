@@ -1,11 +1,12 @@
-//! `rename_all`, with the very results that serde gives. The xtask compiles this file too, so it depends on nothing.
+//! `rename_all`, with the very results that serde gives.
 
 /// One of serde's conventions.
 #[derive(Clone, Copy)]
-pub(crate) struct Case(&'static str);
+pub struct Case(&'static str);
 
 impl Case {
-    pub(crate) const ALL: [Case; 8] = [
+    /// Every convention.
+    pub const ALL: [Case; 8] = [
         Case("lowercase"),
         Case("UPPERCASE"),
         Case("PascalCase"),
@@ -16,12 +17,13 @@ impl Case {
         Case("SCREAMING-KEBAB-CASE"),
     ];
 
-    pub(crate) fn name(self) -> &'static str {
+    /// Its name in `rename_all`.
+    pub fn name(self) -> &'static str {
         self.0
     }
 
     /// Renames a field, which Rust writes in snake case.
-    pub(crate) fn field(self, ident: &str) -> String {
+    pub fn field(self, ident: &str) -> String {
         let pascal = || ident.split('_').map(|word| with_first(word, char::to_ascii_uppercase)).collect::<String>();
         match self.0 {
             "lowercase" | "snake_case" => ident.to_owned(),
@@ -34,7 +36,7 @@ impl Case {
     }
 
     /// Renames a variant, which Rust writes in Pascal case.
-    pub(crate) fn variant(self, ident: &str) -> String {
+    pub fn variant(self, ident: &str) -> String {
         match self.0 {
             "PascalCase" => ident.to_owned(),
             "lowercase" => ident.to_ascii_lowercase(),
