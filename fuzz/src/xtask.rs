@@ -4,18 +4,8 @@
 mod schema_file;
 #[path = "../../xtask/src/text.rs"]
 mod text;
-
-mod cli {
-    pub enum Verdict {
-        Passed,
-    }
-
-    impl Verdict {
-        pub fn passed_if(_: bool) -> Verdict {
-            Verdict::Passed
-        }
-    }
-}
+#[path = "../../xtask/src/verdict.rs"]
+mod verdict;
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
     extract_fuzz::mutate(data, size, max_size, seed, include_str!("../donors/schemas.json"))

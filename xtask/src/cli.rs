@@ -7,21 +7,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::project::Project;
-
-/// How a command ended, if it could do its work.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
-    /// Exit status 0.
-    Passed,
-    /// A rejection, or drift: exit status 1.
-    Failed,
-}
-
-impl Verdict {
-    pub(crate) fn passed_if(passed: bool) -> Verdict {
-        if passed { Verdict::Passed } else { Verdict::Failed }
-    }
-}
+use crate::verdict::Verdict;
 
 const STATUSES: &str = "Exit status: 0 for success, 1 for a rejection or drift, 2 for wrong use or any other failure";
 

@@ -30,6 +30,7 @@ mod staged;
 mod table;
 mod text;
 mod validate;
+mod verdict;
 mod workspace;
 
 use std::ffi::OsString;

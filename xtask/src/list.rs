@@ -4,8 +4,8 @@ use std::io::Write as _;
 
 use extract_core::__private::Json;
 
-use crate::cli::Verdict;
 use crate::project::Project;
+use crate::verdict::Verdict;
 
 /// Show the document types
 #[derive(clap::Args)]

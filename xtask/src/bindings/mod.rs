@@ -11,8 +11,8 @@ use std::io::Write;
 use anyhow::{Context, Result};
 use typify::{TypeSpace, TypeSpaceSettings};
 
-use crate::cli::Verdict;
 use crate::project::Project;
+use crate::verdict::Verdict;
 use outline::Outline;
 
 /// Print plain serde types for a service that reads accepted records; they check no constraint

@@ -27,8 +27,8 @@ use extract_core::__private::Json;
 pub(crate) use change::{Change, Class};
 pub(crate) use print::Printer;
 
-use crate::cli::Verdict;
 use crate::schema_file;
+use crate::verdict::Verdict;
 
 /// Compare two JSON Schema files, and say what each change breaks
 #[derive(clap::Args)]

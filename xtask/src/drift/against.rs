@@ -10,8 +10,8 @@ use extract_syntax::lock;
 use super::changes::Changes;
 use super::files::{self, Files};
 use super::survey::{Document, Survey};
-use crate::cli::Verdict;
 use crate::diff::{Change, Class, Printer};
+use crate::verdict::Verdict;
 use crate::workspace::child::{child, output};
 
 pub(super) fn run(survey: &Survey<'_>, name: &str, json: bool) -> Result<Verdict> {

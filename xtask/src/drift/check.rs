@@ -6,8 +6,8 @@ use extract_syntax::lock;
 use super::changes::Changes;
 use super::files;
 use super::survey::{Document, Survey};
-use crate::cli::Verdict;
 use crate::diff::{Change, Printer};
+use crate::verdict::Verdict;
 
 pub(super) fn run(survey: &Survey<'_>, json: bool) -> Result<Verdict> {
     let (mut printer, mut fresh) = (Printer::new(json), true);

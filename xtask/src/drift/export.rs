@@ -7,8 +7,8 @@ use extract_core::__private::Json;
 use extract_syntax::lock::refuse_merge_markers;
 
 use super::survey::Survey;
-use crate::cli::Verdict;
 use crate::staged::Staged;
+use crate::verdict::Verdict;
 
 pub(super) fn run(survey: &Survey<'_>, json: bool) -> Result<Verdict> {
     let (mut staged, mut acts) = (Staged::default(), Vec::new());

@@ -13,8 +13,8 @@ mod survey;
 
 use anyhow::Result;
 
-use crate::cli::Verdict;
 use crate::project::Project;
+use crate::verdict::Verdict;
 use crate::workspace::Workspace;
 use survey::Survey;
 

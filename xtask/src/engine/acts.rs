@@ -13,9 +13,9 @@ use super::engines::Engines;
 use super::line;
 use super::lookup::Lookup;
 use super::words::{short_id, standing};
-use crate::cli::Verdict;
 use crate::project::Project;
 use crate::text::printable;
+use crate::verdict::Verdict;
 
 /// What every act takes.
 #[derive(clap::Args)]

@@ -11,9 +11,9 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::filter::OfType;
 use super::store_args::{self, Missing};
 use super::words::short_id;
-use crate::cli::Verdict;
 use crate::project::Project;
 use crate::text::printable;
+use crate::verdict::Verdict;
 
 /// Records under way at once, which hides the round trips to a remote store.
 const CONCURRENCY: usize = 8;

@@ -21,8 +21,8 @@ mod show;
 mod store_args;
 mod words;
 
-use crate::cli::Verdict;
 use crate::project::Project;
+use crate::verdict::Verdict;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {

@@ -14,9 +14,9 @@ use super::filter::OfType;
 use super::line;
 use super::store_args::StoreArgs;
 use super::words::{short_id, standing};
-use crate::cli::Verdict;
 use crate::project::Project;
 use crate::text::{count, printable};
+use crate::verdict::Verdict;
 
 /// Run today's gates on the stored records; submitted ones are only reported
 #[derive(clap::Args)]

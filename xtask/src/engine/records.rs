@@ -11,10 +11,10 @@ use super::filter::{Filter, Selection};
 use super::line;
 use super::store_args::StoreArgs;
 use super::words::short_id;
-use crate::cli::Verdict;
 use crate::project::Project;
 use crate::table::Table;
 use crate::text::count;
+use crate::verdict::Verdict;
 
 /// List or export the records
 #[derive(clap::Args)]

@@ -17,9 +17,9 @@ use super::line;
 use super::model_args::{ModelArgs, seconds};
 use super::store_args::StoreArgs;
 use super::words::{short_id, standing};
-use crate::cli::Verdict;
 use crate::project::Project;
 use crate::text::{count, printable};
+use crate::verdict::Verdict;
 
 /// How long Ctrl-C waits for the calls that are under way, and so paid for.
 const GRACE: Duration = Duration::from_secs(10);

@@ -12,9 +12,9 @@ use extract_core::ground::Location;
 use super::line;
 use super::lookup::Lookup;
 use super::words::heading;
-use crate::cli::Verdict;
 use crate::project::Project;
 use crate::text::printable;
+use crate::verdict::Verdict;
 
 /// Explain a record or one value: its findings, its origin, its place in the source and its history
 #[derive(clap::Args)]

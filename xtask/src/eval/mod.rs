@@ -23,10 +23,10 @@ use self::replies::{Recorded, Reply, Saver};
 use self::score::Scored;
 use self::set::Case;
 use self::tally::{Comparison, Fields, Tally};
-use crate::cli::Verdict;
 use crate::context::ContextFile;
 use crate::project::Project;
 use crate::source_args::{Conventions, Dates, Decimals};
+use crate::verdict::Verdict;
 
 /// Score replies against a labelled set: how many accepted documents are wrong?
 #[derive(clap::Args)]

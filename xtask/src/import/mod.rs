@@ -27,11 +27,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use extract_core::__private::Json;
 
-use crate::cli::Verdict;
 use crate::rust_source::words;
 use crate::schema_file::refs::Refs;
 use crate::schema_file::{self, SchemaFile};
 use crate::text::excerpt;
+use crate::verdict::Verdict;
 use chain::Chain;
 use convert::Converter;
 use ledger::Ledger;

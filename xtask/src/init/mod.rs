@@ -8,8 +8,8 @@ use std::io::{ErrorKind, Write};
 
 use anyhow::{Context, Result, bail};
 
-use crate::cli::Verdict;
 use crate::staged::Staged;
+use crate::verdict::Verdict;
 use crate::workspace::child::{UPDATE, cargo};
 use crate::workspace::{Member, Workspace};
 use toml_file::TomlFile;

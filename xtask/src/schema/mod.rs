@@ -8,8 +8,8 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use extract_core::__private::schema::{DIALECTS, instructions, schema};
 use extract_core::Dialect;
 
-use crate::cli::Verdict;
 use crate::project::Project;
+use crate::verdict::Verdict;
 
 /// Print a document type's JSON Schema
 #[derive(clap::Args)]

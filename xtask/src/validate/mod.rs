@@ -11,10 +11,10 @@ use anyhow::bail;
 use extract_core::__private::{AnyDocument, Grounding, Options};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::cli::Verdict;
 use crate::context::ContextFile;
 use crate::project::Project;
 use crate::source_args::Conventions;
+use crate::verdict::Verdict;
 use input::{Input, Reply};
 use output::Output;
 

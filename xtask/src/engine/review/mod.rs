@@ -18,9 +18,9 @@ use extract_core::engine::{Record, Status};
 use super::context_args::ContextArgs;
 use super::filter::Filter;
 use super::store_args::StoreArgs;
-use crate::cli::Verdict;
 use crate::project::Project;
 use crate::text::{count, printable};
+use crate::verdict::Verdict;
 use page::Page;
 use source::Sources;
 
