@@ -1,5 +1,6 @@
 //! Faults of HTTP: what is retried, how often, and after how long.
 
+use std::error::Error as _;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
@@ -98,6 +99,37 @@ fn headers_decide_whether_to_try_again() {
     ];
     for (status, name, value, requests) in cases {
         assert_eq!(outcome("openai", Reply::json(status, "{}").header(name, value)).1, requests, "{name}: {value}");
+    }
+}
+
+#[test]
+fn a_long_wait_ends_the_call_at_once_and_is_handed_on() {
+    let limited = || Reply::json(429, "{}");
+    let cases = [
+        (limited().header("retry-after", "3600"), Some(3600), 1),
+        (limited().header("retry-after-ms", "3600000"), Some(3600), 1),
+        (limited().header("retry-after", "3600").header("x-should-retry", "false"), Some(3600), 1),
+        (Reply::html(503, "Down for maintenance").header("retry-after", "121"), Some(121), 1),
+        (Reply::json(429, json!({"error": {"details": [{"retryDelay": "900s"}]}})), Some(900), 1),
+        (limited().header("retry-after", "0"), None, 3),
+        (Reply::json(400, "{}").header("retry-after", "3600"), None, 1),
+    ];
+    for (reply, seconds, expected_requests) in cases {
+        let (result, requests) = outcome("openai", reply);
+        let error = result.unwrap_err();
+        assert_eq!((error.retry_after(), requests), (seconds.map(Duration::from_secs), expected_requests), "{error}");
+    }
+}
+
+#[test]
+fn a_lost_connection_has_a_cause_without_the_url() {
+    let server = Server::script([Reply::fault(Fault::Drop)]);
+    let url = format!("{}/SECRET/v1?key=SECRET", server.url());
+    let error = ask(client("chat", &server).base_url(url), "Paid").unwrap_err();
+    let causes: Vec<_> = std::iter::successors(error.source(), |&cause| cause.source()).collect();
+    assert!(!causes.is_empty());
+    for cause in causes {
+        assert!(!format!("{cause} {cause:?}").contains("SECRET"), "{cause:?}");
     }
 }
 

@@ -3,7 +3,7 @@
 use percent_encoding::percent_decode_str;
 use reqwest::Url;
 
-use crate::engine::model::http::is_loopback;
+use crate::engine::http::is_loopback;
 
 pub(super) struct Address {
     /// Scheme, host and port.

@@ -46,6 +46,7 @@ struct Kept {
 impl Entra {
     pub(super) const ADVICE: &str = "sign in with Entra ID by setting AZURE_TOKEN_CREDENTIALS to AzureCliCredential \
                                      (after `az login`) or ManagedIdentityCredential";
+    pub(super) const NO_TOKEN_ADVICE: &str = "sign in again, or check the identity's variables";
 
     /// Any credential of the `azure_identity` crate, or one of your own.
     pub fn new(credential: Arc<dyn TokenCredential>) -> Entra {
@@ -80,13 +81,8 @@ impl Entra {
         Ok(credential.map(Entra::new))
     }
 
-    pub(super) async fn bearer(&self, scope: &str) -> Result<String, ModelError> {
-        let token = self.0.get_token(&[scope], None).await.map_err(|error| {
-            ModelError::new(model::ErrorKind::NotAuthorised)
-                .with_detail(error)
-                .with_advice("sign in again, or check the identity's variables")
-        })?;
-        Ok(token.token.secret().to_owned())
+    pub(super) async fn bearer(&self, scope: &str) -> azure_core::Result<String> {
+        Ok(self.0.get_token(&[scope], None).await?.token.secret().to_owned())
     }
 }
 
@@ -158,7 +154,11 @@ impl TokenCredential for Tokens {
 /// The tokens of Azure OpenAI.
 impl TokenSource for Entra {
     fn token(&self) -> BoxFuture<'_, Result<String, ModelError>> {
-        Box::pin(self.bearer(OPENAI_SCOPE))
+        Box::pin(async {
+            self.bearer(OPENAI_SCOPE).await.map_err(|error| {
+                ModelError::new(model::ErrorKind::NotAuthorised).with_detail(error).with_advice(Entra::NO_TOKEN_ADVICE)
+            })
+        })
     }
 }
 

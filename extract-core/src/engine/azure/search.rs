@@ -9,12 +9,11 @@ use reqwest::header::{AUTHORIZATION, CONTENT_TYPE, HeaderName, HeaderValue};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Credential;
 use super::address::Address;
 use super::chunks::{Chunks, Fields, literal};
 use super::credential::Proof;
-use crate::engine::model::http::{Answer, Failure, Http, Policy};
-use crate::engine::model::{ErrorKind as Fault, ModelError};
+use super::{Credential, Entra};
+use crate::engine::http::{Failure, GaveUp, Http, HttpError, HttpResponse, Policy};
 use crate::engine::source::Input;
 use crate::engine::{Error, ErrorKind};
 
@@ -74,9 +73,14 @@ impl Search {
             .map_err(|()| malformed("it has no path"))?
             .extend(["indexes", &index, "docs", "search"]);
         url.set_query(Some(API_VERSION));
-        let (document, order, text) = ("parent_id".into(), "chunk_index".into(), "chunk".into());
-        let fields = Fields { document, order, text, total: None, first: 0 };
-        let http = Arc::new(Http::new(&url, POLICY).map_err(service_error)?);
+        let fields = Fields {
+            document: "parent_id".into(),
+            order: "chunk_index".into(),
+            text: "chunk".into(),
+            total: None,
+            first: 0,
+        };
+        let http = Arc::new(Http::new(&url, POLICY).map_err(|error| Fault::from(error).into_error())?);
         Ok(Search { http, url, index, credential: credential.into(), fields })
     }
 
@@ -151,7 +155,7 @@ impl Search {
                 "count": true,
             });
             let body = body.to_string();
-            let page = self.http.retrying(|| self.page(&body)).await.map_err(service_error)?;
+            let page = self.http.retrying(|| self.page(&body)).await.map_err(after_retries)?;
             counted = counted.or(page.count);
             match page.value.iter().try_fold(None, |_, result| chunks.add(result).map(Some))? {
                 Some(last) if page.count.is_none_or(|count| count > page.value.len() as u64) => {
@@ -162,44 +166,52 @@ impl Search {
         }
     }
 
-    async fn page(&self, body: &str) -> Result<Results, Failure> {
+    async fn page(&self, body: &str) -> Result<Results, Failure<Fault>> {
+        let (name, secret) = self.authorisation().await.map_err(Failure::permanent)?;
+        let request = self.http.post(&self.url).header(name, secret).header(CONTENT_TYPE, "application/json");
+        let response = self.http.send(request.body(body.to_owned())).await?;
+        // Only 200 will do: 206 means that the results come from a part of the index.
+        let results = (response.status == 200).then(|| serde_json::from_slice(&response.body).ok()).flatten();
+        results.ok_or_else(|| Failure::of_response(&response, self.refusal(&response)))
+    }
+
+    /// The header that carries the key or a token.
+    async fn authorisation(&self) -> Result<(HeaderName, HeaderValue), Fault> {
         let (name, secret) = match &self.credential.0 {
             Proof::Key(key) => (HeaderName::from_static("api-key"), key.secret().to_owned()),
-            Proof::Entra(entra) => (AUTHORIZATION, format!("Bearer {}", entra.bearer(SCOPE).await?)),
+            Proof::Entra(entra) => {
+                let token = entra.bearer(SCOPE).await;
+                let token = token.map_err(|error| Fault::new(NOT_AUTHORISED, error, Entra::NO_TOKEN_ADVICE))?;
+                (AUTHORIZATION, format!("Bearer {token}"))
+            }
         };
-        let mut secret = HeaderValue::try_from(secret).map_err(|_| {
-            ModelError::new(Fault::NotAuthorised).with_advice("the key has characters that no key has; copy it again")
-        })?;
+        let mut secret = HeaderValue::try_from(secret)
+            .map_err(|_| Fault::new(NOT_AUTHORISED, "the key has characters that no key has", "copy it again"))?;
         secret.set_sensitive(true);
-        let request = self.http.post(&self.url).header(name, secret).header(CONTENT_TYPE, "application/json");
-        let answer = self.http.send(request.body(body.to_owned())).await?;
-        // 206 stands for results from only a part of the index.
-        let results = (answer.status == 200).then(|| serde_json::from_slice(&answer.body).ok()).flatten();
-        results.ok_or_else(|| answer.failure(self.refusal(&answer)))
+        Ok((name, secret))
     }
 
     /// The service's own words are left out, as they may quote the index's content.
-    fn refusal(&self, answer: &Answer) -> ModelError {
-        let (Fields { document, order, text, total, .. }, index) = (&self.fields, &self.index);
-        let (kind, advice) = match answer.status {
-            401 | 403 => (
-                Fault::NotAuthorised,
-                String::from("check the key, or that the identity has the role Search Index Data Reader"),
-            ),
-            404 => (Fault::BadRequest, format!("there is no index {index}; check its name")),
+    fn refusal(&self, response: &HttpResponse) -> Fault {
+        let Fields { document, order, text, total, .. } = &self.fields;
+        let index = &self.index;
+        let (what, advice) = match response.status {
+            401 | 403 => {
+                (NOT_AUTHORISED, "check the key, or that the identity has the role Search Index Data Reader".into())
+            }
+            404 => (TURNED_DOWN, format!("there is no index {index}; check its name")),
             400 => (
-                Fault::BadRequest,
+                TURNED_DOWN,
                 format!(
                     "check that the index {index} has a filterable string field {document}, a sortable, filterable \
                      and retrievable field {order}, and a retrievable field {text}{}; or name its own fields",
                     total.as_ref().map(|total| format!(" and {total}")).unwrap_or_default()
                 ),
             ),
-            429 | 503 => (Fault::RateLimited, String::from("lower the concurrency, or add replicas")),
-            _ => (Fault::Transport, String::from("check the URL and that the service is up")),
+            429 | 503 => ("the service's rate limit was reached", "lower the concurrency, or add replicas".into()),
+            _ => (NO_ANSWER, "check the URL and that the service is up".into()),
         };
-        let error = ModelError::new(kind).with_status(answer.status);
-        error.with_detail(format_args!("HTTP {}", answer.status)).with_advice(advice)
+        Fault::new(what, format_args!("HTTP {}", response.status), advice)
     }
 }
 
@@ -208,8 +220,38 @@ fn is_field_name(name: &str) -> bool {
         .all(|part| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_'))
 }
 
-fn service_error(cause: ModelError) -> Error {
-    Error::new(ErrorKind::Service, format!("AI Search: {cause}"))
+const NOT_AUTHORISED: &str = "the call is not authorised";
+const TURNED_DOWN: &str = "the service turned the request down";
+const NO_ANSWER: &str = "no usable answer came from the service";
+
+/// Why a request to the service failed, and what to do about it.
+struct Fault {
+    what: &'static str,
+    detail: String,
+    advice: String,
+}
+
+impl Fault {
+    fn new(what: &'static str, detail: impl fmt::Display, advice: impl Into<String>) -> Fault {
+        Fault { what, detail: detail.to_string(), advice: advice.into() }
+    }
+
+    fn into_error(self) -> Error {
+        Error::new(ErrorKind::Service, format!("AI Search: {} ({}): {}", self.what, self.detail, self.advice))
+    }
+}
+
+impl From<HttpError> for Fault {
+    fn from(error: HttpError) -> Fault {
+        Fault::new(NO_ANSWER, &error, error.advice())
+    }
+}
+
+fn after_retries(mut gave_up: GaveUp<Fault>) -> Error {
+    if let Some(detail) = gave_up.detail() {
+        gave_up.error.detail = format!("{}, {detail}", gave_up.error.detail);
+    }
+    gave_up.error.into_error()
 }
 
 impl fmt::Debug for Search {

@@ -9,10 +9,10 @@ use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
 
 use super::api::Options;
 use super::client::{Credential, Inner, secret_header};
-use super::http::{Http, Policy};
 use super::provider::{Provider, Scheme};
 use super::{Client, ErrorKind, ModelError, TokenSource};
 use crate::Dialect;
+use crate::engine::http::{Http, Policy};
 
 /// The version of Anthropic's API whose replies the tests hold.
 const ANTHROPIC_VERSION: &str = "2023-06-01";

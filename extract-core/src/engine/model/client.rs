@@ -9,11 +9,11 @@ use tracing::Instrument as _;
 use tracing::field::Empty;
 
 use super::api::{Options, Unusable};
-use super::http::{Answer, Failure, Http};
 use super::ollama::{self, ContextGuard};
 use super::provider::{Provider, Scheme};
 use super::{BoxFuture, ClientBuilder, ErrorKind, Model, ModelError, Request, Response, failure, redact};
 use crate::Dialect;
+use crate::engine::http::{Failure, Http, HttpResponse};
 use crate::json::Json;
 
 /// A [`Model`] at OpenAI, Azure OpenAI, Anthropic, Gemini, Ollama or any server of Chat Completions.
@@ -88,37 +88,37 @@ impl Inner {
         if self.provider == Provider::Ollama {
             ContextGuard::new(self, request).before().await?;
         }
-        self.http.retrying(|| self.attempt(request, &body)).await
+        Ok(self.http.retrying(|| self.attempt(request, &body)).await?)
     }
 
-    async fn attempt(&self, request: &Request, body: &str) -> Result<Response, Failure> {
-        let (headers, secret) = self.authorise().await?;
-        let answer = self.http.send(self.http.post(&self.url).headers(headers).body(body.to_owned())).await?;
-        if matches!(answer.status, 429 | 529) {
+    async fn attempt(&self, request: &Request, body: &str) -> Result<Response, Failure<ModelError>> {
+        let (headers, secret) = self.authorise().await.map_err(Failure::permanent)?;
+        let response = self.http.send(self.http.post(&self.url).headers(headers).body(body.to_owned())).await?;
+        if matches!(response.status, 429 | 529) {
             request.report_throttle();
         }
-        let json = Json::parse(&answer.body).ok();
+        let json = Json::parse(&response.body).ok();
         let usage = json.as_ref().map(|json| self.provider.api().usage(json)).unwrap_or_default();
-        let mut text = self.read(&answer, json.as_ref());
+        let mut text = self.read(&response, json.as_ref());
         let from_ollama = self.provider == Provider::Ollama || json.as_ref().is_some_and(ollama::signed);
         if from_ollama && let Err(error) = ContextGuard::new(self, request).after(usage, text.is_ok()).await {
-            text = Err(error.into());
+            text = Err(Failure::permanent(error));
         }
-        let body = redact::body(&answer, json, secret.as_deref());
+        let body = redact::body(&response, json, secret.as_deref());
         match text {
-            Ok(text) => Ok(Response::new(text).with_body(body).with_usage(usage).complete()?),
+            Ok(text) => Response::new(text).with_body(body).with_usage(usage).complete().map_err(Failure::permanent),
             Err(failure) => {
-                Err(failure.map(|error| error.with_status(answer.status).with_body(body).with_usage(usage)))
+                Err(failure.map(|error| error.with_status(response.status).with_body(body).with_usage(usage)))
             }
         }
     }
 
-    fn read(&self, answer: &Answer, json: Option<&Json>) -> Result<String, Failure> {
-        let Some(json) = json.filter(|_| answer.is_success()) else { return Err(failure::classify(answer, json)) };
+    fn read(&self, response: &HttpResponse, json: Option<&Json>) -> Result<String, Failure<ModelError>> {
+        let Some(json) = json.filter(|_| response.is_success()) else { return Err(failure::classify(response, json)) };
         self.provider.api().text(json, &self.options).map_err(|unusable| match unusable {
             // The answer is complete and paid for, so it is never asked for again.
-            Unusable::Ended(error) => error.into(),
-            Unusable::NoAnswer => failure::classify(answer, Some(json)),
+            Unusable::Ended(error) => Failure::permanent(error),
+            Unusable::NoAnswer => failure::classify(response, Some(json)),
         })
     }
 

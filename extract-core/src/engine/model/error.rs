@@ -1,8 +1,13 @@
 //! Why a call gave no reply, and what to do about it.
 
+use std::error::Error;
 use std::fmt;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
 
 use super::Usage;
+use crate::engine::http::{GaveUp, HttpError, HttpErrorKind};
 
 /// The ways in which a call fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -116,7 +121,7 @@ impl fmt::Display for ErrorKind {
 /// A failed call. Its text says what happened and what to do.
 ///
 /// Neither `Display` nor `Debug` holds document data, a key or the provider's own words, which may quote either. Those
-/// words are in [`body`](Self::body).
+/// words are in [`body`](Self::body). If the connection failed, [`source`](Error::source) gives the cause.
 #[derive(Clone)]
 pub struct ModelError(Box<Inner>);
 
@@ -128,13 +133,24 @@ struct Inner {
     status: Option<u16>,
     body: Option<String>,
     usage: Usage,
+    retry_after: Option<Duration>,
+    /// The wrapper keeps `ModelError` unwind safe, which is sound because the cause is never changed.
+    cause: Option<Arc<AssertUnwindSafe<reqwest::Error>>>,
 }
 
 impl ModelError {
     /// A failure of this kind.
     pub fn new(kind: ErrorKind) -> ModelError {
-        let usage = Usage::default();
-        ModelError(Box::new(Inner { kind, detail: None, advice: None, status: None, body: None, usage }))
+        ModelError(Box::new(Inner {
+            kind,
+            detail: None,
+            advice: None,
+            status: None,
+            body: None,
+            usage: Usage::default(),
+            retry_after: None,
+            cause: None,
+        }))
     }
 
     /// Adds a few words to the error's text. They are logged, so they must hold no document data and no key.
@@ -159,6 +175,13 @@ impl ModelError {
     #[must_use]
     pub fn with_usage(mut self, usage: Usage) -> ModelError {
         self.0.usage = usage;
+        self
+    }
+
+    /// Says that the provider takes no more requests for this long. See [`retry_after`](Self::retry_after).
+    #[must_use]
+    pub fn with_retry_after(mut self, wait: Duration) -> ModelError {
+        self.0.retry_after = Some(wait);
         self
     }
 
@@ -192,6 +215,34 @@ impl ModelError {
     pub fn usage(&self) -> Usage {
         self.0.usage
     }
+
+    /// How long the provider asked to be left alone, if that was too long to wait for within the call: more than 120
+    /// seconds, for a [`Client`](super::Client). Other documents would fail too until that time has passed.
+    pub fn retry_after(&self) -> Option<Duration> {
+        self.0.retry_after
+    }
+}
+
+impl From<HttpError> for ModelError {
+    fn from(failure: HttpError) -> ModelError {
+        let kind = if failure.kind() == HttpErrorKind::SetUp { ErrorKind::Config } else { ErrorKind::Transport };
+        let mut error = ModelError::new(kind).with_detail(&failure).with_advice(failure.advice());
+        error.0.cause = failure.into_cause().map(|cause| Arc::new(AssertUnwindSafe(cause)));
+        error
+    }
+}
+
+impl From<GaveUp<ModelError>> for ModelError {
+    fn from(gave_up: GaveUp<ModelError>) -> ModelError {
+        let mut error = match gave_up.detail() {
+            Some(detail) => gave_up.error.with_detail(detail),
+            None => gave_up.error,
+        };
+        if let Some(wait) = gave_up.retry_after {
+            error = error.with_retry_after(wait).with_advice("run again when that time has passed");
+        }
+        error
+    }
 }
 
 impl From<ErrorKind> for ModelError {
@@ -220,4 +271,8 @@ impl fmt::Debug for ModelError {
     }
 }
 
-impl std::error::Error for ModelError {}
+impl Error for ModelError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        self.0.cause.as_ref().map(|cause| &cause.0 as _)
+    }
+}

@@ -4,8 +4,8 @@
 use std::time::Duration;
 
 use super::api::{items, text_at};
-use super::http::{Answer, Failure, seconds};
 use super::{ErrorKind, ModelError};
+use crate::engine::http::{Failure, HttpResponse, parse_seconds};
 use crate::json::Json;
 
 /// A kind, the codes and types that mean it, and the phrases that do where a provider has no code. The first that
@@ -48,9 +48,9 @@ const SIGNS: [(ErrorKind, &[&str], &[&str]); 5] = [
 const SCHEMA_WORDS: [&str; 5] = ["schema", "grammar", "response_format", "text.format", "output_config"];
 
 /// The failure that an answer without a reply stands for.
-pub(super) fn classify(answer: &Answer, json: Option<&Json>) -> Failure {
+pub(super) fn classify(response: &HttpResponse, json: Option<&Json>) -> Failure<ModelError> {
     let error = json.map_or(&Json::Null, |json| json.get("error").unwrap_or(json));
-    let kind = named_kind(error, answer.status).unwrap_or(match answer.status {
+    let kind = named_kind(error, response.status).unwrap_or(match response.status {
         401 | 403 | 407 => ErrorKind::NotAuthorised,
         402 => ErrorKind::OutOfQuota,
         413 => ErrorKind::TooLarge,
@@ -60,8 +60,8 @@ pub(super) fn classify(answer: &Answer, json: Option<&Json>) -> Failure {
         400..500 => ErrorKind::BadRequest,
         _ => ErrorKind::Transport,
     });
-    let failed = ModelError::new(kind).with_detail(format_args!("HTTP {}", answer.status));
-    let failed = match (kind, answer.status) {
+    let failed = ModelError::new(kind).with_detail(format_args!("HTTP {}", response.status));
+    let failed = match (kind, response.status) {
         (ErrorKind::Config, 300..400) => failed.with_advice("redirects are not followed, so give the final URL"),
         (ErrorKind::Config, _) => failed.with_advice(
             "check that the server has a model of that name, and the base URL, which for openai and chat ends in /v1",
@@ -72,10 +72,9 @@ pub(super) fn classify(answer: &Answer, json: Option<&Json>) -> Failure {
     };
     match kind {
         ErrorKind::RateLimited | ErrorKind::Transport | ErrorKind::BadRequest => {
-            let failure = answer.failure(failed);
-            Failure { wait: failure.wait.or_else(|| retry_delay(error)), ..failure }
+            Failure::of_response(response, failed).or_wait(retry_delay(error))
         }
-        _ => failed.into(),
+        _ => Failure::permanent(failed),
     }
 }
 
@@ -103,5 +102,5 @@ fn daily_quota_is_spent(error: &Json) -> bool {
 
 /// Gemini puts its wait in the body.
 fn retry_delay(error: &Json) -> Option<Duration> {
-    items(error, "/details").iter().find_map(|detail| seconds(text_at(detail, "/retryDelay")?.strip_suffix('s')?))
+    items(error, "/details").iter().find_map(|detail| parse_seconds(text_at(detail, "/retryDelay")?.strip_suffix('s')?))
 }

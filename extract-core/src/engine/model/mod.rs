@@ -8,28 +8,26 @@ mod builder;
 mod client;
 mod error;
 mod failure;
-pub(crate) mod http;
 mod ollama;
 mod provider;
 mod redact;
 mod request;
 mod response;
 mod scripted;
+mod usage;
 
-use std::pin::Pin;
 use std::sync::Arc;
 
 pub use builder::ClientBuilder;
 pub use client::{Client, TokenSource};
 pub use error::{ErrorKind, ModelError};
-pub use request::{Attachment, Message, Request, Role};
-pub use response::{Response, Usage};
+pub use request::Request;
+pub use response::Response;
 pub use scripted::Scripted;
+pub use usage::Usage;
 
+pub use super::message::{Attachment, BoxFuture, Message, Role};
 use crate::Dialect;
-
-/// What the asynchronous methods of [`Model`] and [`TokenSource`] return: write `Box::pin(async move { ... })`.
-pub type BoxFuture<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
 
 /// Something that answers a [`Request`] with JSON.
 ///

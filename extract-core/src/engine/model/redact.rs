@@ -1,6 +1,6 @@
 //! A provider's response as the audit trail keeps it: whole, but for the key and the caller's identity.
 
-use super::http::Answer;
+use crate::engine::http::HttpResponse;
 use crate::json::Json;
 
 /// Members in which a response says who called.
@@ -12,20 +12,20 @@ const REMOVED: &str = "[removed]";
 /// How the names of an organisation, a project and a half-masked key begin, in error messages.
 const ACCOUNT_PREFIXES: [&str; 4] = ["org-", "proj_", "sk-", "projects/"];
 
-pub(super) fn body(answer: &Answer, json: Option<Json>, secret: Option<&str>) -> String {
+pub(super) fn body(response: &HttpResponse, json: Option<Json>, secret: Option<&str>) -> String {
     let mut body = match json {
         Some(Json::Object(mut members)) => {
             members.retain(|(key, _)| !IDENTITY.contains(&key.as_str()));
             Json::Object(members).to_string()
         }
         Some(json) => json.to_string(),
-        None => String::from_utf8_lossy(&answer.body).into_owned(),
+        None => String::from_utf8_lossy(&response.body).into_owned(),
     };
     if let Some(secret) = secret.filter(|secret| secret.len() >= SHORTEST_SECRET) {
         body = body.replace(secret, REMOVED);
     }
     // A reply is left alone, as a document may print something that looks like an account.
-    if answer.is_success() { body } else { without_accounts(&body) }
+    if response.is_success() { body } else { without_accounts(&body) }
 }
 
 fn without_accounts(body: &str) -> String {

@@ -1,11 +1,10 @@
-//! What a model answered, and what that cost.
+//! What a model answered.
 
 use std::fmt;
-use std::ops::{Add, AddAssign};
 
 use serde::de::IgnoredAny;
 
-use super::{ErrorKind, ModelError};
+use super::{ErrorKind, ModelError, Usage};
 
 /// A complete answer, which has yet to pass the gates. `Debug` shows sizes, never text.
 #[derive(Clone)]
@@ -67,51 +66,5 @@ impl fmt::Debug for Response {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Response");
         fields.field("text_bytes", &self.text.len()).field("usage", &self.usage).finish_non_exhaustive()
-    }
-}
-
-/// Tokens that a provider counted; zero where it gave no count. Usages add up.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Usage {
-    input_tokens: u64,
-    output_tokens: u64,
-}
-
-impl Usage {
-    /// These counts.
-    pub const fn new(input_tokens: u64, output_tokens: u64) -> Usage {
-        Usage { input_tokens, output_tokens }
-    }
-
-    /// Tokens read, cached ones included.
-    pub const fn input_tokens(self) -> u64 {
-        self.input_tokens
-    }
-
-    /// Tokens written, reasoning included.
-    pub const fn output_tokens(self) -> u64 {
-        self.output_tokens
-    }
-
-    /// Tokens read and written.
-    pub const fn total_tokens(self) -> u64 {
-        self.input_tokens.saturating_add(self.output_tokens)
-    }
-}
-
-impl Add for Usage {
-    type Output = Usage;
-
-    fn add(self, other: Usage) -> Usage {
-        Usage {
-            input_tokens: self.input_tokens.saturating_add(other.input_tokens),
-            output_tokens: self.output_tokens.saturating_add(other.output_tokens),
-        }
-    }
-}
-
-impl AddAssign for Usage {
-    fn add_assign(&mut self, other: Usage) {
-        *self = *self + other;
     }
 }

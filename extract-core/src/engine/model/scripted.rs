@@ -7,8 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::{BoxFuture, ErrorKind, Model, ModelError, Request, Response};
 use crate::Dialect;
 
-type Answer = Result<Response, ModelError>;
-type Responder = dyn Fn(&Request) -> Answer + Send + Sync;
+type Responder = dyn Fn(&Request) -> Result<Response, ModelError> + Send + Sync;
 
 /// A [`Model`] that gives prepared answers in order, and keeps what it was asked.
 ///
@@ -30,7 +29,7 @@ pub struct Scripted {
 
 #[derive(Default)]
 struct State {
-    script: VecDeque<Answer>,
+    script: VecDeque<Result<Response, ModelError>>,
     requests: Vec<Request>,
 }
 
@@ -111,7 +110,7 @@ impl Model for Scripted {
         self.takes_files
     }
 
-    fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Answer> {
+    fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, ModelError>> {
         Box::pin(async move {
             self.state().requests.push(request.clone());
             let next = self.state().script.pop_front();

@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::{Input, Pages, SourceError, layout, pdf};
 use crate::Source;
 use crate::engine::hex;
-use crate::engine::model::Attachment;
+use crate::engine::message::Attachment;
 use crate::ground::Page;
 use crate::json::without_bom;
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{InputFile, Pages, SourceError};
 use crate::Source;
 use crate::engine::hex;
-use crate::engine::model::{Attachment, Message};
+use crate::engine::message::{Attachment, Message};
 
 /// About two million tokens, which is past the context of any provider.
 pub(in crate::engine) const MAX_TEXT_MIB: usize = 8;

@@ -14,7 +14,7 @@ pub use error::{StoreError, StoreErrorKind};
 pub use rows::{Commit, EntryRow, Key, Page, Query, RecordRow};
 pub use sqlite::Sqlite;
 
-use super::model::BoxFuture;
+use super::message::BoxFuture;
 
 /// What the methods of [`Store`] return: write `Box::pin(async move { ... })`.
 pub type StoreFuture<'a, T> = BoxFuture<'a, Result<T, StoreError>>;

@@ -22,7 +22,7 @@ use super::items::{self, Content, Item};
 use crate::engine::azure::Credential;
 use crate::engine::azure::address::Address;
 use crate::engine::azure::credential::Proof;
-use crate::engine::model::http::is_loopback;
+use crate::engine::http::is_loopback;
 
 const PARTITION_PATH: &str = "/partition";
 /// How long one request waits out throttling. A reply that is paid for is lost if its commit gives up.
