@@ -23,7 +23,7 @@ pub enum Dialect {
     OpenAi,
     /// Anthropic's structured outputs: no numeric bounds or lengths, no recursion, and at most 16 unions.
     Anthropic,
-    /// Gemini's `responseJsonSchema`: no patterns or string lengths, and no recursion.
+    /// Gemini's `responseJsonSchema`: no patterns, no lengths of strings or lists, and no recursion.
     Gemini,
     /// The llama.cpp server, and Ollama. They never show the schema to the model, so send `instructions()` too.
     LlamaCpp,

@@ -10,6 +10,8 @@ use crate::shape::Bound;
 
 /// llama.cpp drops the whole grammar, or fails the request, when a repetition reaches this.
 const LLAMA_CPP_REPEATS: usize = 2000;
+/// The rules around a list's items count as repetitions too, so lists fail from 1,998 items. This leaves a margin.
+const LLAMA_CPP_ITEMS: usize = 1900;
 
 /// What becomes of a value's keywords in one dialect.
 #[derive(Default)]
@@ -75,11 +77,11 @@ fn spelling(keyword: &Keyword, node: &Node, dialect: Dialect) -> Option<Member> 
         (Keyword::Minimum(bound) | Keyword::Maximum(bound), OpenAi) => survives_f64(bound.value),
         (Keyword::MultipleOf(step), OpenAi) => llguidance_reads(*step),
 
-        (Keyword::MinItems(_) | Keyword::MaxItems(_), OpenAi | Gemini) | (Keyword::MinItems(1), Anthropic) => true,
-        (
-            Keyword::MinItems(len) | Keyword::MaxItems(len) | Keyword::MinLength(len) | Keyword::MaxLength(len),
-            LlamaCpp,
-        ) => *len < LLAMA_CPP_REPEATS,
+        (Keyword::MinItems(_) | Keyword::MaxItems(_), OpenAi) => true,
+        // Gemini documents any count, but refuses a schema whose counts together pass a budget that it does not publish.
+        (Keyword::MinItems(1), Anthropic | Gemini) => true,
+        (Keyword::MinItems(len) | Keyword::MaxItems(len), LlamaCpp) => *len <= LLAMA_CPP_ITEMS,
+        (Keyword::MinLength(len) | Keyword::MaxLength(len), LlamaCpp) => *len < LLAMA_CPP_REPEATS,
         _ => false,
     };
     taken.then(|| keyword.member())
@@ -89,7 +91,7 @@ fn spelling(keyword: &Keyword, node: &Node, dialect: Dialect) -> Option<Member> 
 fn looser(keyword: &Keyword, dialect: Dialect) -> Option<Member> {
     let inclusive = |bound: &Bound<Number>| survives_f64(bound.value).then_some(Bound { exclusive: false, ..*bound });
     let looser = match (keyword, dialect) {
-        (Keyword::MinItems(_), Dialect::Anthropic) => Keyword::MinItems(1),
+        (Keyword::MinItems(_), Dialect::Anthropic | Dialect::Gemini) => Keyword::MinItems(1),
         (Keyword::Minimum(bound), Dialect::Gemini) => Keyword::Minimum(inclusive(bound)?),
         (Keyword::Maximum(bound), Dialect::Gemini) => Keyword::Maximum(inclusive(bound)?),
         _ => return None,

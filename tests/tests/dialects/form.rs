@@ -115,6 +115,28 @@ fn text_constraints_are_kept_or_restated() {
 }
 
 #[test]
+fn counts_of_items_that_a_provider_fails_on_are_restated() {
+    #[derive(Extract)]
+    #[extract(document = "long_lists")]
+    struct LongLists {
+        #[extract(len = 1..=1900)]
+        taken: Vec<bool>,
+        #[extract(len = 2..=1998)]
+        past: Vec<bool>,
+    }
+    for (dialect, key, counts, words) in [
+        (Gemini, "taken", json!([1, null]), json!("At most 1900 items.")),
+        (Gemini, "past", json!([1, null]), json!("At least 2 items; at most 1998 items.")),
+        (LlamaCpp, "taken", json!([1, 1900]), json!(null)),
+        (LlamaCpp, "past", json!([2, null]), json!("At most 1998 items.")),
+        (OpenAi, "past", json!([2, 1998]), json!(null)),
+    ] {
+        let list = field::<LongLists>(dialect, key);
+        assert_eq!((json!([list["minItems"], list["maxItems"]]), &list["description"]), (counts, &words), "{dialect}");
+    }
+}
+
+#[test]
 fn each_reaches_as_deep_as_it_is_nested() {
     let words = json!({"type": "array", "items": {"type": "string", "pattern": "^[a-z]+$"}, "maxItems": 2});
     let grid = json!({"type": ["array", "null"], "items": words, "minItems": 2, "maxItems": 3, "uniqueItems": true});

@@ -18,7 +18,7 @@ fn allowed(dialect: Dialect) -> (&'static str, &'static str) {
         Dialect::Anthropic => {
             ("pattern format minItems", "date-time time date duration email hostname ipv4 ipv6 uuid uri")
         }
-        Dialect::Gemini => ("format minimum maximum minItems maxItems", "date-time date time"),
+        Dialect::Gemini => ("format minimum maximum minItems", "date-time date time"),
         Dialect::LlamaCpp => {
             ("pattern format minimum maximum minItems maxItems minLength maxLength", "date time date-time uuid")
         }
