@@ -44,6 +44,22 @@ fn validate_grounds_values_in_a_pdf() {
 }
 
 #[test]
+fn run_passes_the_reasoning_effort_on_and_stops_if_it_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    for name in ["a.txt", "b.txt", "c.txt"] {
+        fs::write(folder.path().join(name), name).unwrap();
+    }
+    let server = Server::script([Reply::json(400, json!({"error": {"message": "Unsupported reasoning_effort"}}))]);
+    let url = server.url();
+    let mut run = vec!["run", "receipt", "a.txt", "b.txt", "c.txt", "--model", "chat:small:cloud", "--base-url", &url];
+    run.extend(["--store", "s.db", "--concurrency", "1", "--reasoning-effort", "xhigh"]);
+    let (status, _, stderr) = xtask(folder.path(), &run);
+    assert_eq!((status, server.count()), (2, 1), "{stderr}");
+    assert_eq!(server.received()[0].json()["reasoning_effort"], "xhigh");
+    assert!(stderr.contains("this reasoning effort") && stderr.contains("warning: Ollama's cloud"), "{stderr}");
+}
+
+#[test]
 fn a_bad_file_or_answer_fails_alone_and_by_name() {
     let folder = tempfile::tempdir().unwrap();
     let files: [(_, &[u8]); 5] = [

@@ -1,7 +1,6 @@
 //! How an answer ended is settled before its text is parsed, and a finished answer is never asked for twice.
 
 use extract_core::engine::model::ErrorKind::{self, *};
-use extract_core::engine::model::Usage;
 use extract_tests::loopback::Reply;
 use serde_json::{Value, json};
 
@@ -41,6 +40,13 @@ fn a_bad_ending_fails_even_if_its_json_parses() {
     let cases = [
         ("chat", chat("length", json!({"content": GOOD})), CutOff),
         ("chat", chat("content_filter", json!({"content": GOOD})), Filtered),
+        ("chat", chat("MAX_TOKENS", json!({"content": GOOD})), CutOff),
+        ("chat", chat("refusal", json!({"content": GOOD})), Refused),
+        ("chat", chat("guardrail_intervened", json!({"content": GOOD})), Filtered),
+        ("chat", json!({"error": {"code": 402, "message": "Add credits"}}), OutOfQuota),
+        ("chat", json!({"choices": [{"finish_reason": "error", "error": {"code": 400}}]}), BadRequest),
+        ("gemini", gemini("PUP_LIMITED_DISABLED"), NotAuthorised),
+        ("gemini", gemini("ESCALATION"), Filtered),
         ("chat", chat("tool_calls", json!({"content": GOOD})), CutOff),
         ("chat", chat("stop", json!({"content": GOOD, "refusal": "No."})), Refused),
         ("openai", incomplete(Some("max_output_tokens")), CutOff),
@@ -94,11 +100,49 @@ fn an_error_that_no_retry_cures_is_named_and_sent_once() {
         ("anthropic", 400, said("prompt is too long: 250000 tokens > 200000 maximum"), TooLarge),
         ("chat", 400, json!({"message": "This model's maximum context length is 8192 tokens"}), TooLarge),
         ("gemini", 400, said("The input token count (9) exceeds the maximum number of tokens allowed (8)."), TooLarge),
+        ("openai", 429, error(json!("organization_usage_limit_exceeded"), Value::Null, ""), OutOfQuota),
+        ("openai", 429, error(json!("rate_limit_exceeded"), Value::Null, "Request too large for gpt-5"), TooLarge),
+        ("chat", 400, said("The decoder prompt (length 9) is longer than the maximum model length of 8."), TooLarge),
+        ("anthropic", 400, said("image exceeds 5 MB maximum: 6000000 bytes > 5242880 bytes"), TooLarge),
+        ("anthropic", 400, said("At least one of the image dimensions exceed max allowed size: 8000 pixels"), TooLarge),
+        ("anthropic", 400, said("A maximum of 100 PDF pages may be provided."), TooLarge),
+        ("chat", 500, said("image input is not supported - hint: you may need to provide the mmproj"), BadRequest),
+        ("gemini", 400, said("Request contains an invalid argument."), BadRequest),
         ("openai", 404, said("No such model"), Config),
         ("openai", 400, said("Unsupported parameter"), BadRequest),
     ];
     for (provider, status, body, kind) in cases {
         assert_fails_at_once(provider, status, &body, kind);
+    }
+}
+
+#[test]
+fn a_failed_response_is_retried_only_if_its_code_may_pass() {
+    let failed =
+        |code: &str| json!({"status": "failed", "output": [], "error": {"code": code, "message": "It failed"}});
+    let permanent = [
+        (Filtered, "invalid_prompt bio_policy misalignment_policy_violation image_content_policy_violation"),
+        (TooLarge, "image_too_large image_file_too_large"),
+        (BadRequest, "invalid_image invalid_image_format invalid_base64_image invalid_image_url image_too_small"),
+        (BadRequest, "image_parse_error invalid_image_mode unsupported_image_media_type empty_image_file"),
+        (BadRequest, "failed_to_download_image image_file_not_found"),
+        (Config, "data_residency_mismatch"),
+    ];
+    for (kind, codes) in permanent {
+        codes.split(' ').for_each(|code| assert_fails_at_once("openai", 200, &failed(code), kind));
+    }
+    for (code, kind) in [("server_error", Transport), ("rate_limit_exceeded", RateLimited)] {
+        let (result, requests) = outcome("openai", Reply::json(200, failed(code)));
+        assert_eq!((result.unwrap_err().kind(), requests), (kind, 3), "{code}");
+    }
+}
+
+#[test]
+fn a_gateway_may_end_a_whole_reply_with_another_providers_word() {
+    for word in ["end_turn", "stop_sequence", "STOP", "COMPLETE", "completed"] {
+        let ending = |text| outcome("chat", Reply::json(200, chat(word, json!({"content": text})))).0;
+        assert_eq!(ending(GOOD).unwrap().text(), GOOD, "{word}");
+        assert_eq!(ending(&GOOD[..20]).unwrap_err().kind(), CutOff, "{word}");
     }
 }
 
@@ -127,11 +171,36 @@ fn the_envelope_is_read_leniently() {
 
 #[test]
 fn cached_and_reasoning_tokens_count_even_in_a_failure() {
-    let (mut anthropic, mut google) = (claude("max_tokens"), gemini("MAX_TOKENS"));
-    anthropic["usage"] =
-        json!({"input_tokens": 1, "cache_creation_input_tokens": 2, "cache_read_input_tokens": 4, "output_tokens": 24});
-    google["usageMetadata"] = json!({"promptTokenCount": 7, "candidatesTokenCount": 8, "thoughtsTokenCount": 16});
-    for (provider, body) in [("anthropic", anthropic), ("gemini", google)] {
-        assert_eq!(outcome(provider, Reply::json(200, body)).0.unwrap_err().usage(), Usage::new(7, 24));
+    let with = |mut body: Value, key: &str, usage: Value| {
+        body[key] = usage;
+        body
+    };
+    let responses = json!({
+        "input_tokens": 7, "input_tokens_details": {"cached_tokens": 4, "cache_write_tokens": 2},
+        "output_tokens": 24, "output_tokens_details": {"reasoning_tokens": 16},
+    });
+    let completions = json!({
+        "prompt_tokens": 7, "prompt_tokens_details": {"cached_tokens": 4},
+        "completion_tokens": 24, "completion_tokens_details": {"reasoning_tokens": 16},
+    });
+    let anthropic = json!({
+        "input_tokens": 1, "cache_creation_input_tokens": 2, "cache_read_input_tokens": 4,
+        "output_tokens": 24, "output_tokens_details": {"thinking_tokens": 16},
+    });
+    let google = json!({
+        "promptTokenCount": 7, "cachedContentTokenCount": 4, "candidatesTokenCount": 8, "thoughtsTokenCount": 16,
+    });
+    let cases = [
+        ("openai", with(incomplete(Some("max_output_tokens")), "usage", responses)),
+        ("chat", with(chat("length", json!({})), "usage", completions)),
+        ("anthropic", with(claude("max_tokens"), "usage", anthropic)),
+        ("gemini", with(gemini("MAX_TOKENS"), "usageMetadata", google)),
+    ];
+    for (provider, body) in cases {
+        let error = outcome(provider, Reply::json(200, body)).0.unwrap_err();
+        assert!(error.to_string().contains("lower the reasoning effort"), "{error}");
+        let twice = error.usage() + error.usage();
+        let counts = [twice.input_tokens(), twice.cached_tokens(), twice.output_tokens(), twice.reasoning_tokens()];
+        assert_eq!(counts, [14, 8, 48, 32], "{provider}");
     }
 }

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use extract_core::Dialect;
-use extract_core::engine::model::{Client, Model};
+use extract_core::engine::model::{Client, Model, ReasoningEffort};
 
 /// How to call a model.
 #[derive(clap::Args)]
@@ -25,6 +26,9 @@ pub(crate) struct ModelArgs {
     /// The sampling temperature
     #[arg(long, value_name = "NUMBER")]
     temperature: Option<f64>,
+    /// How much the model reasons before it answers. The provider's default if absent
+    #[arg(long, value_name = "LEVEL", value_parser = efforts())]
+    reasoning_effort: Option<ReasoningEffort>,
     /// A dialect other than the provider's, such as openai for vLLM
     #[arg(long, value_parser = crate::schema::dialects())]
     dialect: Option<Dialect>,
@@ -44,14 +48,24 @@ impl ModelArgs {
                 }
             )*};
         }
-        pass_on!(base_url, timeout, retries, max_output_tokens, temperature, dialect);
+        pass_on!(base_url, timeout, retries, max_output_tokens, temperature, reasoning_effort, dialect);
         if self.files {
             builder = builder.takes_files(true);
         }
         #[cfg(feature = "azure")]
         let builder = super::azure::sign_in(builder, name)?;
-        Ok(Arc::new(builder.build()?))
+        let client = builder.build()?;
+        if let Some(warning) = client.warning() {
+            anstream::eprintln!("warning: {warning}");
+        }
+        Ok(Arc::new(client))
     }
+}
+
+fn efforts() -> impl TypedValueParser<Value = ReasoningEffort> {
+    let levels = || ReasoningEffort::ALL.iter().copied();
+    PossibleValuesParser::new(levels().map(ReasoningEffort::name))
+        .try_map(move |name| levels().find(|level| level.name() == name).ok_or("it is no level"))
 }
 
 pub(super) fn seconds(text: &str) -> Result<Duration, &'static str> {

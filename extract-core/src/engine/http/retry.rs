@@ -40,6 +40,10 @@ impl<E> Failure<E> {
         Failure { wait: self.wait.or(wait.filter(|_| self.retry)), ..self }
     }
 
+    pub(crate) fn error(&self) -> &E {
+        &self.error
+    }
+
     pub(crate) fn map<F>(self, change: impl FnOnce(E) -> F) -> Failure<F> {
         Failure { error: change(self.error), retry: self.retry, status: self.status, wait: self.wait }
     }

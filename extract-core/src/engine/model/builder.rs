@@ -8,9 +8,9 @@ use std::time::Duration;
 use reqwest::header::{CONTENT_TYPE, HeaderMap, HeaderValue};
 
 use super::api::Options;
-use super::client::{Credential, Inner, secret_header};
+use super::client::{Credential, Inner, Refusals, secret_header};
 use super::provider::{Provider, Scheme};
-use super::{Client, ErrorKind, ModelError, TokenSource};
+use super::{Client, ErrorKind, ModelError, ReasoningEffort, TokenSource};
 use crate::Dialect;
 use crate::engine::http::{Http, Policy};
 
@@ -29,6 +29,7 @@ pub struct ClientBuilder {
     takes_files: Option<bool>,
     max_output_tokens: Option<u32>,
     temperature: Option<f64>,
+    reasoning_effort: Option<ReasoningEffort>,
     policy: Policy,
 }
 
@@ -44,6 +45,7 @@ impl ClientBuilder {
             takes_files: None,
             max_output_tokens: None,
             temperature: None,
+            reasoning_effort: None,
             policy: Policy::default(),
         }
     }
@@ -86,10 +88,16 @@ impl ClientBuilder {
         ClientBuilder { max_output_tokens: Some(tokens), ..self }
     }
 
-    /// The sampling temperature. By default 0 for `ollama` and `chat`; hosted providers get none, as their reasoning
-    /// models refuse one.
+    /// The sampling temperature. By default `ollama` and `chat` get 0 unless the model refuses it, and hosted providers
+    /// get none. If a model refuses the one that is set here, the call fails with [`ErrorKind::Config`].
     pub fn temperature(self, temperature: f64) -> ClientBuilder {
         ClientBuilder { temperature: Some(temperature), ..self }
+    }
+
+    /// How much the model reasons before it answers. By default the provider decides. If the model refuses the level,
+    /// the call fails with [`ErrorKind::Config`].
+    pub fn reasoning_effort(self, effort: ReasoningEffort) -> ClientBuilder {
+        ClientBuilder { reasoning_effort: Some(effort), ..self }
     }
 
     /// How long one attempt may take, to the last byte of its answer: 600 seconds by default.
@@ -130,7 +138,8 @@ impl ClientBuilder {
         let options = Options {
             model: model.to_owned(),
             max_output_tokens: self.max_output_tokens.or(provider.max_output_tokens()),
-            temperature: self.temperature.or((!provider.is_hosted()).then_some(0.0)),
+            temperature: self.temperature,
+            reasoning_effort: self.reasoning_effort.map(|effort| provider.nearest_effort(effort)),
         };
         Ok(Client::from_inner(Inner {
             credential: self.credential(provider)?,
@@ -138,6 +147,7 @@ impl ClientBuilder {
             http: Http::new(&url, self.policy)?,
             dialect: self.dialect.unwrap_or(provider.dialect()),
             takes_files: self.takes_files.unwrap_or(provider.is_hosted()),
+            refusals: Refusals::default(),
             name: self.name,
             provider,
             url,

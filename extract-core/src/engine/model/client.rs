@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use reqwest::Url;
 use reqwest::header::{AUTHORIZATION, HeaderMap, HeaderValue};
@@ -9,11 +10,16 @@ use tracing::Instrument as _;
 use tracing::field::Empty;
 
 use super::api::{Options, Unusable};
+use super::error::Culprit;
 use super::ollama::{self, ContextGuard};
 use super::provider::{Provider, Scheme};
-use super::{BoxFuture, ClientBuilder, ErrorKind, Model, ModelError, Request, Response, failure, redact};
+use super::{
+    BoxFuture, ClientBuilder, ErrorKind, Message, Model, ModelError, ReasoningEffort, Request, Response, failure,
+    redact,
+};
 use crate::Dialect;
-use crate::engine::http::{Failure, Http, HttpResponse};
+use crate::engine::http::{Failure, Http};
+use crate::engine::message::FileLimits;
 use crate::json::Json;
 
 /// A [`Model`] at OpenAI, Azure OpenAI, Anthropic, Gemini, Ollama or any server of Chat Completions.
@@ -40,6 +46,14 @@ pub(super) struct Inner {
     pub(super) options: Options,
     pub(super) dialect: Dialect,
     pub(super) takes_files: bool,
+    pub(super) refusals: Refusals,
+}
+
+/// What the server has refused, and so is not sent again. Only the server can tell what it takes.
+#[derive(Default)]
+pub(super) struct Refusals {
+    default_temperature: AtomicBool,
+    pdf: AtomicBool,
 }
 
 pub(super) enum Credential {
@@ -75,51 +89,111 @@ impl Client {
         self.0.url.as_str()
     }
 
+    /// What a user should know before relying on this model: for now, that it is on Ollama's cloud, which ignores schemas.
+    pub fn warning(&self) -> Option<&str> {
+        ollama::is_cloud(&self.0).then_some(
+            "Ollama's cloud does not enforce schemas, so expect replies of the wrong shape; the gates still stop them",
+        )
+    }
+
     pub(super) fn from_inner(inner: Inner) -> Client {
         Client(Arc::new(inner))
     }
 }
 
 impl Inner {
+    fn file_limits(&self) -> FileLimits {
+        let limits = self.provider.file_limits();
+        FileLimits { takes_pdf: limits.takes_pdf && !self.refusals.pdf.load(Relaxed), ..limits }
+    }
+
     async fn call(&self, request: &Request) -> Result<Response, ModelError> {
+        for file in request.messages().iter().filter_map(Message::file) {
+            self.file_limits().check(file)?;
+        }
         let joined = (self.provider == Provider::Ollama).then(|| ollama::in_one_message(request));
         let request = joined.as_ref().unwrap_or(request);
-        let body = self.provider.api().request(request, &self.options).to_string();
         if self.provider == Provider::Ollama {
             ContextGuard::new(self, request).before().await?;
         }
-        Ok(self.http.retrying(|| self.attempt(request, &body)).await?)
+        let mut options = self.options.clone();
+        if !self.provider.is_hosted() && !self.refusals.default_temperature.load(Relaxed) {
+            options.temperature.get_or_insert(0.0);
+        }
+        match self.ask(request, &options).await {
+            Err(error) => self.recover(request, options, error).await,
+            response => response,
+        }
     }
 
-    async fn attempt(&self, request: &Request, body: &str) -> Result<Response, Failure<ModelError>> {
+    /// Asks once more if the failure came from a default. A setting that the user chose is never changed.
+    async fn recover(&self, request: &Request, options: Options, error: ModelError) -> Result<Response, ModelError> {
+        match error.culprit() {
+            Some(Culprit::Temperature) if self.options.temperature.is_none() => {
+                tracing::info!("the model takes no temperature, so none is sent from now on");
+                self.refusals.default_temperature.store(true, Relaxed);
+                self.ask(request, &self.options).await
+            }
+            // Ollama's models reason unless told not to. That stays the default, because some versions of Ollama do not
+            // apply the schema to some models when they do not reason.
+            Some(Culprit::Reasoning) if self.provider == Provider::Ollama && options.reasoning_effort.is_none() => {
+                tracing::warn!("reasoning left no room for the reply, so the model is asked again without it");
+                let options = Options { reasoning_effort: Some(ReasoningEffort::None), ..options };
+                match self.ask(request, &options).await {
+                    Ok(second) => {
+                        let usage = error.usage() + second.usage();
+                        Ok(second.with_usage(usage))
+                    }
+                    Err(second) if second.culprit() == Some(Culprit::ReasoningEffort) => Err(error),
+                    Err(second) => {
+                        let usage = error.usage() + second.usage();
+                        Err(second.with_usage(usage))
+                    }
+                }
+            }
+            _ => Err(error),
+        }
+    }
+
+    /// Sends the request with these options, and retries it while no usable answer comes.
+    async fn ask(&self, request: &Request, options: &Options) -> Result<Response, ModelError> {
+        let body = self.provider.api().request(request, options).to_string();
+        let result = self.http.retrying(|| self.attempt(request, options, &body)).await.map_err(ModelError::from);
+        if result.as_ref().is_err_and(|error| error.culprit() == Some(Culprit::Pdf)) {
+            self.refusals.pdf.store(true, Relaxed);
+        }
+        result
+    }
+
+    async fn attempt(&self, request: &Request, options: &Options, body: &str) -> Result<Response, Failure<ModelError>> {
         let (headers, secret) = self.authorise().await.map_err(Failure::permanent)?;
         let response = self.http.send(self.http.post(&self.url).headers(headers).body(body.to_owned())).await?;
-        if matches!(response.status, 429 | 529) {
+        let json = Json::parse(&response.body).ok();
+        let api = self.provider.api();
+        let usage = json.as_ref().map(|json| api.usage(json)).unwrap_or_default();
+        let mut text = match json.as_ref().filter(|_| response.is_success()).map(|json| api.text(json, options)) {
+            Some(Ok(text)) => Ok(text),
+            // The answer is complete and paid for, so it is not retried.
+            Some(Err(Unusable::Ended(error))) => Err(Failure::permanent(error)),
+            Some(Err(Unusable::NoAnswer)) | None => Err(failure::classify(&response, json.as_ref(), request, options)),
+        };
+        let is_rate_limited = text.as_ref().is_err_and(|failure| failure.error().kind() == ErrorKind::RateLimited);
+        if is_rate_limited || matches!(response.status, 429 | 529) {
             request.report_throttle();
         }
-        let json = Json::parse(&response.body).ok();
-        let usage = json.as_ref().map(|json| self.provider.api().usage(json)).unwrap_or_default();
-        let mut text = self.read(&response, json.as_ref());
         let from_ollama = self.provider == Provider::Ollama || json.as_ref().is_some_and(ollama::signed);
         if from_ollama && let Err(error) = ContextGuard::new(self, request).after(usage, text.is_ok()).await {
             text = Err(Failure::permanent(error));
         }
+        let has_reasoned = json.as_ref().is_some_and(|json| api.has_reasoned(json));
         let body = redact::body(&response, json, secret.as_deref());
         match text {
             Ok(text) => Response::new(text).with_body(body).with_usage(usage).complete().map_err(Failure::permanent),
-            Err(failure) => {
-                Err(failure.map(|error| error.with_status(response.status).with_body(body).with_usage(usage)))
-            }
+            Err(failure) => Err(failure.map(|error| {
+                let error = if has_reasoned { blame_reasoning(error) } else { error };
+                error.with_status(response.status).with_body(body).with_usage(usage)
+            })),
         }
-    }
-
-    fn read(&self, response: &HttpResponse, json: Option<&Json>) -> Result<String, Failure<ModelError>> {
-        let Some(json) = json.filter(|_| response.is_success()) else { return Err(failure::classify(response, json)) };
-        self.provider.api().text(json, &self.options).map_err(|unusable| match unusable {
-            // The answer is complete and paid for, so it is never asked for again.
-            Unusable::Ended(error) => Failure::permanent(error),
-            Unusable::NoAnswer => failure::classify(response, Some(json)),
-        })
     }
 
     /// The headers of a request, and the secret among them.
@@ -135,6 +209,17 @@ impl Inner {
             Scheme::Header(name) => headers.insert(name, secret_header(&secret)?),
         };
         Ok((headers, Some(secret)))
+    }
+}
+
+/// Reasoning counts against the limit on output tokens and against the context, so it may be why either ran out.
+fn blame_reasoning(error: ModelError) -> ModelError {
+    match error.kind() {
+        ErrorKind::CutOff => error
+            .with_advice("lower the reasoning effort, allow more output tokens, or select fewer pages")
+            .with_culprit(Culprit::Reasoning),
+        ErrorKind::TooLarge => error.with_culprit(Culprit::Reasoning),
+        _ => error,
     }
 }
 
@@ -162,6 +247,10 @@ impl Model for Client {
         self.0.takes_files
     }
 
+    fn __file_limits(&self) -> Option<FileLimits> {
+        self.0.takes_files.then(|| self.0.file_limits())
+    }
+
     fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, ModelError>> {
         let span = tracing::info_span!(
             "model_call",
@@ -170,6 +259,8 @@ impl Model for Client {
             outcome = Empty,
             input_tokens = Empty,
             output_tokens = Empty,
+            cached_tokens = Empty,
+            reasoning_tokens = Empty,
         );
         Box::pin(async move {
             let result = self.0.call(request).instrument(span.clone()).await;
@@ -179,6 +270,7 @@ impl Model for Client {
             };
             span.record("outcome", outcome);
             span.record("input_tokens", usage.input_tokens()).record("output_tokens", usage.output_tokens());
+            span.record("cached_tokens", usage.cached_tokens()).record("reasoning_tokens", usage.reasoning_tokens());
             tracing::debug!(parent: &span, "the call ended");
             result
         })

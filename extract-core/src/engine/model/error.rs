@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::Usage;
 use crate::engine::http::{GaveUp, HttpError, HttpErrorKind};
+use crate::engine::message::Misfit;
 
 /// The ways in which a call fails.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -37,7 +38,7 @@ pub enum ErrorKind {
     Transport,
     /// The provider turned this request down for a reason that no other kind names.
     BadRequest,
-    /// The provider, model, URL or key is missing or names nothing.
+    /// The provider, model, URL or key is missing or names nothing, or the model refuses one of the settings.
     Config,
 }
 
@@ -134,8 +135,19 @@ struct Inner {
     body: Option<String>,
     usage: Usage,
     retry_after: Option<Duration>,
+    culprit: Option<Culprit>,
     /// The wrapper keeps `ModelError` unwind safe, which is sound because the cause is never changed.
     cause: Option<Arc<AssertUnwindSafe<reqwest::Error>>>,
+}
+
+/// What in a request made it fail, where the client can act on that.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Culprit {
+    Temperature,
+    ReasoningEffort,
+    Pdf,
+    /// The model reasoned, and then had no room left for the reply.
+    Reasoning,
 }
 
 impl ModelError {
@@ -149,6 +161,7 @@ impl ModelError {
             body: None,
             usage: Usage::default(),
             retry_after: None,
+            culprit: None,
             cause: None,
         }))
     }
@@ -196,6 +209,15 @@ impl ModelError {
         self
     }
 
+    pub(super) fn with_culprit(mut self, culprit: Culprit) -> ModelError {
+        self.0.culprit = Some(culprit);
+        self
+    }
+
+    pub(super) fn culprit(&self) -> Option<Culprit> {
+        self.0.culprit
+    }
+
     /// What went wrong.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
@@ -220,6 +242,13 @@ impl ModelError {
     /// seconds, for a [`Client`](super::Client). Other documents would fail too until that time has passed.
     pub fn retry_after(&self) -> Option<Duration> {
         self.0.retry_after
+    }
+}
+
+impl From<Misfit> for ModelError {
+    fn from(misfit: Misfit) -> ModelError {
+        let kind = if misfit.is_too_large() { ErrorKind::TooLarge } else { ErrorKind::BadRequest };
+        ModelError::new(kind).with_detail(misfit).with_advice(misfit.advice())
     }
 }
 

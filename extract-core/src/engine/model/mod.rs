@@ -6,6 +6,7 @@
 mod api;
 mod builder;
 mod client;
+mod effort;
 mod error;
 mod failure;
 mod ollama;
@@ -20,12 +21,14 @@ use std::sync::Arc;
 
 pub use builder::ClientBuilder;
 pub use client::{Client, TokenSource};
+pub use effort::ReasoningEffort;
 pub use error::{ErrorKind, ModelError};
 pub use request::Request;
 pub use response::Response;
 pub use scripted::Scripted;
 pub use usage::Usage;
 
+use super::message::FileLimits;
 pub use super::message::{Attachment, BoxFuture, Message, Role};
 use crate::Dialect;
 
@@ -66,6 +69,12 @@ pub trait Model: Send + Sync {
         false
     }
 
+    /// The files that it takes, if it takes any. This is not part of the public API.
+    #[doc(hidden)]
+    fn __file_limits(&self) -> Option<FileLimits> {
+        self.takes_files().then_some(FileLimits::GENERAL)
+    }
+
     /// Asks once, retrying only what never got an answer. An answer that is refused, cut off, filtered or empty is an
     /// error of that [`ErrorKind`], whether or not its text would parse.
     fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, ModelError>>;
@@ -84,6 +93,10 @@ macro_rules! forward_model {
 
             fn takes_files(&self) -> bool {
                 (**self).takes_files()
+            }
+
+            fn __file_limits(&self) -> Option<FileLimits> {
+                (**self).__file_limits()
             }
 
             fn call<'a>(&'a self, request: &'a Request) -> BoxFuture<'a, Result<Response, ModelError>> {

@@ -1,8 +1,10 @@
 //! Guards against Ollama's silent cuts.
 //!
-//! When a conversation does not fit its context, Ollama drops earlier messages, then part of the last one, and then,
+//! When a conversation does not fit its context, Ollama drops earlier messages and images, then part of the last one, and then,
 //! while the model writes, the oldest tokens. It answers as if nothing had happened, and Chat Completions has no way
 //! to forbid that or to ask for more room. So the tokens that it counted are held against the context that it reports.
+
+use std::ops::RangeInclusive;
 
 use reqwest::{RequestBuilder, Url};
 
@@ -14,12 +16,23 @@ use crate::json::Json;
 const DEFAULT_CONTEXT: u64 = 4096;
 /// A cut leaves at least half of the context, so fewer tokens than this show none in a context of any use.
 const FEWEST_AFTER_A_CUT: u64 = 250;
-/// What a cut leaves over half of the context, for the tokens that it keeps from the start.
-const SLACK: u64 = 4;
+/// Ollama counts this many tokens for an image when it decides whether to drop it.
+const IMAGE_TOKENS: u64 = 768;
+/// A cut keeps this many tokens from the start of the prompt, unless the model sets `num_keep`.
+const DEFAULT_KEPT: u64 = 4;
+/// What is assumed of `num_keep` if the server does not tell it. Llama 3 sets 24.
+const USUAL_KEPT: RangeInclusive<u64> = 0..=64;
 
 /// Whether a Chat Completions response is Ollama's, whatever the provider was called.
 pub(super) fn signed(response: &Json) -> bool {
     text_at(response, "/system_fingerprint") == Some("fp_ollama")
+}
+
+/// Whether the model runs on Ollama's cloud, called directly or through a local server.
+pub(super) fn is_cloud(client: &Inner) -> bool {
+    let tag = client.options.model.rsplit_once(':').map(|(_, tag)| tag.to_ascii_lowercase());
+    let has_cloud_tag = tag.is_some_and(|tag| tag == "cloud" || tag.ends_with("-cloud"));
+    has_cloud_tag || client.url.host_str() == Some("ollama.com")
 }
 
 /// The conversation as one message, as no count would show that the message with the document was dropped.
@@ -41,13 +54,15 @@ pub(super) struct ContextGuard<'a> {
     least_tokens: u64,
     /// None makes more tokens than there are bytes.
     bytes: u64,
+    has_image: bool,
 }
 
 impl<'a> ContextGuard<'a> {
     pub(super) fn new(client: &'a Inner, request: &Request) -> ContextGuard<'a> {
         let texts = request.messages().iter().map(Message::text).chain([request.instructions()]);
         let bytes = texts.clone().map(str::len).sum::<usize>() as u64;
-        ContextGuard { client, least_tokens: texts.map(least_tokens).sum(), bytes }
+        let has_image = request.messages().iter().any(|message| message.file().is_some());
+        ContextGuard { client, least_tokens: texts.map(least_tokens).sum(), bytes, has_image }
     }
 
     /// Refuses a prompt that cannot fit, which would take minutes to read on a CPU.
@@ -57,7 +72,8 @@ impl<'a> ContextGuard<'a> {
         }
         let mut context = self.context().await;
         if context.is_none() {
-            self.load().await;
+            // A request without a prompt only loads the model.
+            self.ask_about_model("generate").await;
             context = self.context().await;
         }
         match context {
@@ -71,30 +87,42 @@ impl<'a> ContextGuard<'a> {
     /// Refuses an answer for which the model did not see the whole prompt throughout. An answer that did not finish
     /// keeps its own failure, unless the prompt was cut.
     pub(super) async fn after(&self, usage: Usage, finished: bool) -> Result<(), ModelError> {
-        if usage.total_tokens() < FEWEST_AFTER_A_CUT {
+        if usage.total_tokens() == 0 || (usage.total_tokens() < FEWEST_AFTER_A_CUT && !self.has_image) {
             return Ok(());
         }
-        let (read, context) = (usage.input_tokens(), self.context().await);
-        let cut = match context {
-            Some(context) => self.was_cut(read, context) || (finished && usage.total_tokens() > context),
+        let read = usage.input_tokens();
+        let known = self.context().await;
+        let contexts = match known {
+            Some(context) => vec![context],
             // A proxy may hide the context, so the usual sizes are tried.
-            None => (0..10).any(|doublings| {
-                let context = DEFAULT_CONTEXT << doublings;
-                read <= context && self.was_cut(read, context)
-            }),
+            None => (0..10).map(|doublings| DEFAULT_CONTEXT << doublings).filter(|context| read <= *context).collect(),
         };
-        if !cut {
-            return Ok(());
+        let size = known.map(|context| format!(" of {context} tokens")).unwrap_or_default();
+        let mut was_cut = finished && known.is_some_and(|context| usage.total_tokens() > context);
+        for context in &contexts {
+            was_cut = was_cut || self.was_cut(read, *context).await;
         }
-        let context = context.map(|context| format!(" of {context} tokens")).unwrap_or_default();
-        Err(too_large(format!("Ollama cut the prompt to fit its context{context}")))
+        if was_cut {
+            return Err(too_large(format!("Ollama cut the prompt to fit its context{size}")));
+        }
+        // The count does not show whether the image is in it, so a prompt that only just had room is refused too.
+        if self.has_image && contexts.iter().any(|context| read.saturating_add(IMAGE_TOKENS) > *context) {
+            return Err(too_large(format!("Ollama may have dropped the image to fit its context{size}")));
+        }
+        Ok(())
     }
 
-    /// A cut leaves a full context, or in newer versions a little over half of one. A whole prompt of just that size
-    /// is refused too, which a larger context cures.
-    fn was_cut(&self, read: u64, context: u64) -> bool {
-        let left_half = (1..=SLACK).contains(&read.saturating_sub(context / 2)) && self.bytes >= context;
-        read >= context - 1 || left_half || (read >= context / 2 && read < self.least_tokens)
+    /// Older versions cut a prompt to the full context. Since 0.30.11, a cut leaves the tokens that are kept from the
+    /// start and half of the rest. A whole prompt of just such a size is refused too, which a larger context cures.
+    async fn was_cut(&self, read: u64, context: u64) -> bool {
+        if read < context / 2 {
+            return false;
+        }
+        if read >= context - 1 || read < self.least_tokens {
+            return true;
+        }
+        let left_by_a_cut = |kept: u64| context - context.saturating_sub(kept) / 2;
+        self.bytes >= context && self.kept_tokens().await.any(|kept| read == left_by_a_cut(kept))
     }
 
     /// The context of the loaded model. It is asked for each time, as the server may be restarted with another.
@@ -106,10 +134,19 @@ impl<'a> ContextGuard<'a> {
         Some(count_at(model, "/context_length")).filter(|context| *context > 0)
     }
 
-    /// A request without a prompt only loads the model.
-    async fn load(&self) -> Option<Json> {
+    /// How many tokens a cut keeps from the start of the prompt. The token that begins every text may add one.
+    async fn kept_tokens(&self) -> RangeInclusive<u64> {
+        let shown = self.ask_about_model("show").await.filter(|shown| shown.get("details").is_some());
+        let Some(shown) = shown else { return USUAL_KEPT };
+        let mut parameters = text_at(&shown, "/parameters").unwrap_or_default().lines();
+        let stated = parameters.find_map(|line| line.strip_prefix("num_keep")?.trim().parse().ok());
+        let kept = stated.unwrap_or(DEFAULT_KEPT);
+        kept..=kept.saturating_add(1)
+    }
+
+    async fn ask_about_model(&self, route: &str) -> Option<Json> {
         let body = Json::object([("model", Json::from(self.client.options.model.as_str()))]);
-        self.ask(self.client.http.post(&self.native("generate")?).body(body.to_string())).await
+        self.ask(self.client.http.post(&self.native(route)?).body(body.to_string())).await
     }
 
     async fn ask(&self, request: RequestBuilder) -> Option<Json> {

@@ -3,8 +3,9 @@
 use reqwest::Url;
 
 use super::api::Api;
-use super::{ErrorKind, ModelError};
+use super::{ErrorKind, ModelError, ReasoningEffort};
 use crate::Dialect;
+use crate::engine::message::FileLimits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Provider {
@@ -82,6 +83,37 @@ impl Provider {
             // Its default lets a model that loops write ten contexts full.
             Provider::Ollama => Some(4096),
             _ => None,
+        }
+    }
+
+    /// The files that the provider's documentation or source says it takes.
+    pub(super) const fn file_limits(self) -> FileLimits {
+        let general = FileLimits::GENERAL;
+        match self {
+            Provider::OpenAi | Provider::Azure => FileLimits { pdf_bytes: 50_000_000, ..general },
+            // An image may take 10 MiB and a request 32 MB, both after Base64 has added a third. Models with a small
+            // context take only 100 pages, which their name does not tell.
+            Provider::Anthropic => FileLimits {
+                image_bytes: (10 << 20) / 4 * 3,
+                image_side: Some(8000),
+                pdf_bytes: 23_000_000,
+                pdf_pages: Some(600),
+                ..general
+            },
+            Provider::Gemini => FileLimits { pdf_bytes: 50_000_000, pdf_pages: Some(1000), ..general },
+            Provider::Ollama => FileLimits { takes_pdf: false, takes_gif: false, ..general },
+            // Gateways take a PDF, while vLLM and llama.cpp do not. The first refusal tells the client which it has.
+            Provider::Chat => general,
+        }
+    }
+
+    /// The provider's level that is nearest to `effort`.
+    pub(super) const fn nearest_effort(self, effort: ReasoningEffort) -> ReasoningEffort {
+        use ReasoningEffort::{ExtraHigh, High, Low, Max, Minimal};
+        match (self, effort) {
+            (Provider::Anthropic | Provider::Ollama, Minimal) => Low,
+            (Provider::Gemini | Provider::Ollama, ExtraHigh | Max) => High,
+            _ => effort,
         }
     }
 

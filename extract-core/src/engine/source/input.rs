@@ -5,12 +5,10 @@ use std::path::Path;
 use super::{InputFile, Pages, SourceError};
 use crate::Source;
 use crate::engine::hex;
-use crate::engine::message::{Attachment, Message};
+use crate::engine::message::{Attachment, FileLimits, Message};
 
 /// About two million tokens, which is past the context of any provider.
 pub(in crate::engine) const MAX_TEXT_MIB: usize = 8;
-/// Base64 adds a third, and Anthropic takes requests of 32 MB.
-const MAX_ATTACHMENT_MIB: usize = 20;
 
 /// A document for a model: its text, and the file itself if that is an image or a scan. `Debug` shows no text.
 ///
@@ -65,6 +63,12 @@ impl Input {
         Input { hash, source, passages: None, file: None, scanned: Vec::new(), warnings: Vec::new() }
     }
 
+    #[cfg(feature = "azure")]
+    pub(crate) fn with_warning(mut self, warning: &str) -> Input {
+        self.warnings.push(warning.to_owned());
+        self
+    }
+
     /// Changes the source, as in `input.map_source(|source| source.with_dates(DateOrder::Dmy))`.
     #[must_use]
     pub fn map_source(self, change: impl FnOnce(Source) -> Source) -> Input {
@@ -98,6 +102,11 @@ impl Input {
     ///
     /// If the document is empty or too large, or the model would miss an image or a scanned page.
     pub fn message(&self, takes_files: bool) -> Result<Message, SourceError> {
+        self.message_within(takes_files.then_some(FileLimits::GENERAL))
+    }
+
+    /// As [`message`](Self::message), for a model with these limits, or with none if it takes no files.
+    pub(crate) fn message_within(&self, limits: Option<FileLimits>) -> Result<Message, SourceError> {
         let text = self.passages.as_ref().unwrap_or(&self.source).text();
         if text.len() > MAX_TEXT_MIB << 20 {
             return Err(SourceError::too_large(format!("the text is larger than {MAX_TEXT_MIB} MiB: select pages")));
@@ -108,16 +117,16 @@ impl Input {
         let Some(file) = &self.file else {
             return if has_text { Ok(Message::user(text)) } else { Err(SourceError::no_text()) };
         };
-        let fits = file.bytes().len() <= MAX_ATTACHMENT_MIB << 20;
-        if takes_files && fits {
+        let file = if file.is_pdf() { file.clone().with_pages(self.source.pages().len()) } else { file.clone() };
+        let fit = limits.map(|limits| limits.check(&file));
+        if matches!(fit, Some(Ok(()))) {
             let text = if has_text { text } else { String::from("The document is the attached file.") };
-            Ok(Message::user(text).with_file(file.clone()))
+            Ok(Message::user(text).with_file(file))
         } else if has_text && text_is_whole {
             Ok(Message::user(text))
-        } else if takes_files {
-            Err(SourceError::too_large(format!(
-                "an image or scan larger than {MAX_ATTACHMENT_MIB} MiB cannot be sent: split it, or lower its resolution"
-            )))
+        } else if let Some(Err(misfit)) = fit {
+            let message = format!("{misfit}: {}", misfit.advice());
+            Err(if misfit.is_too_large() { SourceError::too_large(message) } else { SourceError::unsupported(message) })
         } else if !file.is_pdf() {
             Err(SourceError::needs_files("the document is an image"))
         } else if has_text {

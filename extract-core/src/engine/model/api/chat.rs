@@ -1,10 +1,10 @@
 //! Chat Completions, as Ollama, llama.cpp and vLLM serve it.
 
 use super::{
-    FILE_NAME, Options, Unusable, ended_early, filtered, joined, object, of_type, out_of_tokens, refused, text_at,
-    unless_empty,
+    FILE_NAME, Options, Unusable, count_at, ended_early, filtered, joined, object, of_type, out_of_tokens, refused,
+    text_at, unless_empty,
 };
-use crate::engine::model::{Message, Request};
+use crate::engine::model::{Message, Request, Usage};
 use crate::json::Json;
 
 pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Json {
@@ -17,6 +17,7 @@ pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Jso
         // Ollama ignores its successor, `max_completion_tokens`.
         ("max_tokens", options.limit()),
         ("temperature", options.temperature()),
+        ("reasoning_effort", options.effort()),
     ])
 }
 
@@ -38,10 +39,20 @@ pub(super) fn text(answer: &Json) -> Result<String, Unusable> {
     if text_at(choice, "/message/refusal").is_some() {
         return refused();
     }
-    match text_at(choice, "/finish_reason") {
-        Some("stop" | "eos" | "eos_token") | None => {}
-        Some("length") => return out_of_tokens(),
-        Some("content_filter") => return filtered(),
+    // A gateway may pass on the word of the provider behind it: Anthropic's, Gemini's, Cohere's or Bedrock's.
+    match text_at(choice, "/finish_reason").map(str::to_ascii_lowercase).as_deref() {
+        Some("stop" | "eos" | "eos_token" | "end_turn" | "stop_sequence" | "complete" | "completed") | None => {}
+        Some("length" | "max_tokens" | "max_output_tokens" | "model_length") => return out_of_tokens(),
+        Some("refusal" | "safety") => return refused(),
+        Some(
+            "content_filter"
+            | "content_filtered"
+            | "guardrail_intervened"
+            | "recitation"
+            | "spii"
+            | "blocklist"
+            | "prohibited_content",
+        ) => return filtered(),
         Some("error") => return Err(Unusable::NoAnswer),
         Some(_) => return ended_early(),
     }
@@ -51,4 +62,16 @@ pub(super) fn text(answer: &Json) -> Result<String, Unusable> {
         Some(Json::Array(parts)) => joined(of_type(parts, "text")),
         _ => String::new(),
     })
+}
+
+pub(super) fn usage(answer: &Json) -> Usage {
+    Usage::new(count_at(answer, "/usage/prompt_tokens"), count_at(answer, "/usage/completion_tokens"))
+        .with_cached_tokens(count_at(answer, "/usage/prompt_tokens_details/cached_tokens"))
+        .with_reasoning_tokens(count_at(answer, "/usage/completion_tokens_details/reasoning_tokens"))
+}
+
+/// Ollama, llama.cpp and vLLM give the text of the reasoning, and may not count its tokens.
+pub(super) fn shows_reasoning(answer: &Json) -> bool {
+    let pointers = ["/choices/0/message/reasoning", "/choices/0/message/reasoning_content"];
+    pointers.iter().any(|pointer| text_at(answer, pointer).is_some())
 }

@@ -1,19 +1,26 @@
 //! Anthropic's Messages API.
 
 use super::{
-    Options, Unusable, ended, ended_early, items, joined, object, of_type, out_of_tokens, refused, text_at,
+    Options, Unusable, count_at, ended, ended_early, items, joined, object, of_type, out_of_tokens, refused, text_at,
     unless_empty,
 };
-use crate::engine::model::{ErrorKind, Message, Request};
+use crate::engine::model::{ErrorKind, Message, ReasoningEffort, Request, Usage};
 use crate::json::Json;
 
 pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Json {
+    let (thinking, effort) = match options.reasoning_effort {
+        None => (Json::Null, Json::Null),
+        Some(ReasoningEffort::None) => (object([("type", "disabled".into())]), Json::Null),
+        Some(_) => (object([("type", "adaptive".into())]), options.effort()),
+    };
+    let format = object([("type", "json_schema".into()), ("schema", schema)]);
     object([
         ("model", options.model.as_str().into()),
         ("max_tokens", options.limit()),
         ("system", unless_empty(request.instructions(), |text| text).unwrap_or(Json::Null)),
         ("messages", Json::Array(request.messages().iter().map(message).collect())),
-        ("output_config", object([("format", object([("type", "json_schema".into()), ("schema", schema)]))])),
+        ("output_config", object([("format", format), ("effort", effort)])),
+        ("thinking", thinking),
         ("temperature", options.temperature()),
     ])
 }
@@ -40,4 +47,15 @@ pub(super) fn text(answer: &Json) -> Result<String, Unusable> {
         "schema_enforcement_failed" => ended(ErrorKind::WrongShape, "the provider could not enforce it"),
         _ => ended_early(),
     }
+}
+
+/// Anthropic's count of input tokens leaves out those that were read from the cache or written to it.
+pub(super) fn usage(answer: &Json) -> Usage {
+    let cached = count_at(answer, "/usage/cache_read_input_tokens");
+    let input = count_at(answer, "/usage/input_tokens")
+        .saturating_add(count_at(answer, "/usage/cache_creation_input_tokens"))
+        .saturating_add(cached);
+    Usage::new(input, count_at(answer, "/usage/output_tokens"))
+        .with_cached_tokens(cached)
+        .with_reasoning_tokens(count_at(answer, "/usage/output_tokens_details/thinking_tokens"))
 }

@@ -6,7 +6,7 @@ mod gemini;
 mod messages;
 mod responses;
 
-use super::{ErrorKind, ModelError, Request, Usage};
+use super::{ErrorKind, ModelError, ReasoningEffort, Request, Usage};
 use crate::json::Json;
 
 /// A file needs a name. Its own is not sent, as that may say more than the document does.
@@ -20,11 +20,13 @@ pub(super) enum Api {
     Gemini,
 }
 
-/// What every request of a client says.
+/// The settings that go into a request. Those that are `None` are left to the provider.
+#[derive(Clone)]
 pub(super) struct Options {
     pub(super) model: String,
     pub(super) max_output_tokens: Option<u32>,
     pub(super) temperature: Option<f64>,
+    pub(super) reasoning_effort: Option<ReasoningEffort>,
 }
 
 /// Why an answer gives no text.
@@ -56,25 +58,27 @@ impl Api {
     }
 
     pub(super) fn usage(self, answer: &Json) -> Usage {
-        let (usage, input, output): (_, &[_], &[_]) = match self {
-            Api::Responses => ("usage", &["/input_tokens"], &["/output_tokens"]),
-            Api::Chat => ("usage", &["/prompt_tokens"], &["/completion_tokens"]),
-            Api::Messages => (
-                "usage",
-                &["/input_tokens", "/cache_creation_input_tokens", "/cache_read_input_tokens"],
-                &["/output_tokens"],
-            ),
-            Api::Gemini => ("usageMetadata", &["/promptTokenCount"], &["/candidatesTokenCount", "/thoughtsTokenCount"]),
-        };
-        let usage = answer.get(usage).unwrap_or(&Json::Null);
-        let sum = |counts: &[&str]| counts.iter().map(|count| count_at(usage, count)).fold(0, u64::saturating_add);
-        Usage::new(sum(input), sum(output))
+        match self {
+            Api::Responses => responses::usage(answer),
+            Api::Chat => chat::usage(answer),
+            Api::Messages => messages::usage(answer),
+            Api::Gemini => gemini::usage(answer),
+        }
+    }
+
+    /// Whether the model spent any of its output on reasoning.
+    pub(super) fn has_reasoned(self, answer: &Json) -> bool {
+        self.usage(answer).reasoning_tokens() > 0 || (matches!(self, Api::Chat) && chat::shows_reasoning(answer))
     }
 }
 
 impl Options {
     fn limit(&self) -> Json {
         self.max_output_tokens.map_or(Json::Null, |tokens| Json::Number(tokens.to_string()))
+    }
+
+    fn effort(&self) -> Json {
+        self.reasoning_effort.map_or(Json::Null, |effort| effort.name().into())
     }
 
     fn temperature(&self) -> Json {

@@ -4,7 +4,7 @@ use super::{
     FILE_NAME, Options, Unusable, count_at, ended_early, filtered, items, joined, object, of_type, out_of_tokens,
     refused, text_at, unless_empty,
 };
-use crate::engine::model::{Message, Request};
+use crate::engine::model::{Message, Request, Usage};
 use crate::json::Json;
 
 pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Json {
@@ -23,6 +23,7 @@ pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Jso
         ("store", Json::Bool(false)),
         ("max_output_tokens", options.limit()),
         ("temperature", options.temperature()),
+        ("reasoning", options.reasoning_effort.map_or(Json::Null, |_| object([("effort", options.effort())]))),
     ])
 }
 
@@ -67,4 +68,10 @@ pub(super) fn text(answer: &Json, options: &Options) -> Result<String, Unusable>
         Some(message) if matches!(text_at(message, "/status"), Some("incomplete" | "in_progress")) => ended_early(),
         message => Ok(message.map(text).unwrap_or_default()),
     }
+}
+
+pub(super) fn usage(answer: &Json) -> Usage {
+    Usage::new(count_at(answer, "/usage/input_tokens"), count_at(answer, "/usage/output_tokens"))
+        .with_cached_tokens(count_at(answer, "/usage/input_tokens_details/cached_tokens"))
+        .with_reasoning_tokens(count_at(answer, "/usage/output_tokens_details/reasoning_tokens"))
 }
