@@ -40,6 +40,57 @@ async fn azure_search_gives_every_chunk_in_order_across_pages() {
     }
 }
 
+/// The input that an index with these chunks gives.
+async fn input_of(texts: &[impl AsRef<str>]) -> Input {
+    let server = index::serve(texts.iter().zip(0..).map(|(text, place)| chunk("a", place, text.as_ref())).collect());
+    search(&server).input("a").await.unwrap()
+}
+
+/// Cuts `text` as Azure's Text Split skill does, though at any character.
+fn split(text: &str, length: usize, overlap: usize) -> Vec<String> {
+    let letters: Vec<char> = text.chars().collect();
+    let starts = (0..letters.len() - overlap).step_by(length - overlap);
+    starts.map(|start| letters[start..].iter().take(length).collect::<String>().trim().to_owned()).collect()
+}
+
+fn rows(numbers: std::ops::Range<u32>) -> String {
+    numbers.map(|n| format!("{n} | Schraube Größe {} | {}.50 €\n", n % 7, n * 37 % 100)).collect()
+}
+
+#[tokio::test]
+async fn azure_search_gives_the_overlap_of_chunks_once() {
+    let document = rows(0..300);
+    for (length, overlap) in [(2000, 500), (8000, 500), (1000, 100), (300, 200), (500, 50)] {
+        let input = input_of(&split(&document, length, overlap)).await;
+        assert_eq!(input.source().text(), document.trim(), "{length}, {overlap}");
+        assert_eq!(input.warnings(), [""; 0]);
+    }
+    let by_rows = input_of(&[rows(0..10), rows(8..20), rows(19..30)]).await;
+    assert_eq!(by_rows.source().text(), rows(0..30));
+}
+
+#[tokio::test]
+async fn azure_search_keeps_a_row_that_the_document_repeats() {
+    let row = "Steel bolt M8 | 2 | 4.50\n";
+    let whole_rows = [rows(0..5) + row, row.to_owned() + &rows(5..9)];
+    let within_a_row = [rows(0..5) + row + &row[..10], row[10..].to_owned() + row + &rows(5..9)];
+    let whole_pages = [rows(0..20), rows(0..20)];
+    for [first, second] in [whole_rows, within_a_row, whole_pages] {
+        // Two chunks cannot show whether the index overlaps. A third can.
+        let (two, three) = (input_of(&[&first, &second]).await, input_of(&[&first, &second, "Total 9.00"]).await);
+        assert_eq!((two.source().text(), two.warnings().len()), (&*format!("{first}\n\n{second}"), 1));
+        assert_eq!(
+            (three.source().text(), three.warnings().len()),
+            (&*format!("{first}\n\n{second}\n\nTotal 9.00"), 0)
+        );
+    }
+    // Where a run of equal rows spans an overlap, the other overlaps tell its length.
+    let document = rows(0..200) + &row.repeat(100) + &rows(200..400);
+    let input = input_of(&split(&document, 2000, 500)).await;
+    assert_eq!(input.source().text().matches(row).count(), 100);
+    assert!(input.warnings()[0].contains("equal rows"));
+}
+
 #[tokio::test]
 async fn azure_search_takes_any_id_as_text() {
     let ids = ["a", "o'neil", "'", "''", "a' or parent_id ne '", "a\"\\\n", "a and b", "螺栓/1?#%27"];

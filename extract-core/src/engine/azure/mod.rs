@@ -5,6 +5,7 @@ mod chunks;
 mod cosmos;
 mod credential;
 mod entra;
+mod overlap;
 mod search;
 
 pub use cosmos::Cosmos;

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::address::Address;
 use super::chunks::{Chunks, Fields, literal};
 use super::credential::Proof;
-use super::{Credential, Entra};
+use super::{Credential, Entra, overlap};
 use crate::engine::http::{Failure, GaveUp, Http, HttpError, HttpResponse, Policy};
 use crate::engine::source::Input;
 use crate::engine::{Error, ErrorKind};
@@ -21,6 +21,8 @@ const API_VERSION: &str = "api-version=2024-07-01";
 const SCOPE: &str = "https://search.azure.com/.default";
 /// The most that the service gives at once.
 const PAGE: usize = 1000;
+const DOUBTFUL_OVERLAP: &str =
+    "equal rows meet where two chunks may overlap, so the text may have too many or too few of them";
 const POLICY: Policy = Policy { timeout: Duration::from_secs(60), retries: 4, backoff: Duration::from_millis(500) };
 
 /// An index that holds documents as numbered chunks. Clones share the connections.
@@ -122,14 +124,19 @@ impl Search {
 
     /// The document `id`, ready for a model. [`Input::with_layout`] adds its pages and boxes.
     ///
+    /// Text that one chunk repeats from the one before is given once. If equal rows make it uncertain how much that is,
+    /// the input has a [warning](Input::warnings).
+    ///
     /// # Errors
     ///
     /// As [`chunks`](Self::chunks).
     pub async fn input(&self, id: &str) -> Result<Input, Error> {
-        self.chunks(id).await.map(Input::chunks)
+        let joined = overlap::join(&self.chunks(id).await?);
+        let input = Input::text(joined.text);
+        Ok(if joined.is_doubtful { input.with_warning(DOUBTFUL_OVERLAP) } else { input })
     }
 
-    /// The texts of all the chunks of the document `id`, in order.
+    /// The texts of all the chunks of the document `id`, in order and with any overlap left in.
     ///
     /// # Errors
     ///
@@ -204,7 +211,8 @@ impl Search {
                 TURNED_DOWN,
                 format!(
                     "check that the index {index} has a filterable string field {document}, a sortable, filterable \
-                     and retrievable field {order}, and a retrievable field {text}{}; or name its own fields",
+                     and retrievable field {order}, and a retrievable field {text}{}; or name its own fields. An index that the \
+                     portal's wizard made has no field that numbers its chunks, so add one",
                     total.as_ref().map(|total| format!(" and {total}")).unwrap_or_default()
                 ),
             ),
