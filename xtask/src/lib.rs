@@ -22,7 +22,6 @@ mod init;
 mod json_lines;
 mod list;
 mod project;
-mod rust_source;
 mod schema;
 mod schema_file;
 mod source_args;

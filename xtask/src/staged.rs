@@ -25,7 +25,7 @@ impl Staged {
     }
 
     pub(crate) fn remove(&mut self, path: &Path) -> Result<()> {
-        // A folder that takes a file lets one go.
+        // Write a temporary file, so that a read-only folder fails before `commit`.
         self.beside(path, "").with_context(|| format!("cannot remove {}", path.display()))?;
         self.removals.push(path.to_owned());
         Ok(())

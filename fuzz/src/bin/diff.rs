@@ -1,18 +1,18 @@
 //! The input is a list of two schemas: the old and the new.
 
 #![no_main]
-#![allow(dead_code, unused_imports)]
 
-#[path = "../../../xtask/src/diff/mod.rs"]
-mod diff;
-include!("../xtask.rs");
-
-use diff::{Change, Class};
 use extract_core::__private::Json;
+use extract_schema::diff::{self, Change, Class};
+use extract_schema::schema_file;
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    extract_fuzz::mutate(data, size, max_size, seed, include_str!("../../donors/schemas.json"))
+});
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let Ok(Json::Array(pair)) = Json::parse(bytes) else { return };
-    let read = |json: &Json| schema_file::parse(json.to_string().as_bytes()).ok().map(|file| file.schema);
+    let read = |json: &Json| schema_file::read(json.to_string().as_bytes()).ok().map(|file| file.schema);
     let [Some(old), Some(new)] = [0, 1].map(|index| pair.get(index).and_then(read)) else { return };
     let compare = |old, new| diff::compare((old, "old"), (new, "new"));
     let Ok(changes) = compare(&old, &new) else { return };

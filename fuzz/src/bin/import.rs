@@ -1,22 +1,23 @@
 //! The input is a schema file.
 
 #![no_main]
-#![allow(dead_code, unused_imports)]
+#![allow(dead_code)]
 
-#[path = "../../../xtask/src/import/mod.rs"]
-mod import;
-#[path = "../../../xtask/src/rust_source/mod.rs"]
-mod rust_source;
 include!("../derive.rs");
-include!("../xtask.rs");
 
 use std::collections::HashSet;
 
+use extract_schema::import::{Imported, import};
+use extract_schema::schema_file;
 use quote::ToTokens;
 
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, max_size: usize, seed: u32| {
+    extract_fuzz::mutate(data, size, max_size, seed, include_str!("../../donors/schemas.json"))
+});
+
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    match schema_file::parse(bytes).and_then(|file| import::import(&file, None, "-".as_ref())) {
-        Ok((module, notices)) => {
+    match schema_file::read(bytes).and_then(|file| import(&file, None, "-".as_ref())) {
+        Ok(Imported { module, notices }) => {
             module.split('\n').chain(notices.iter().map(String::as_str)).for_each(assert_printable);
             assert_only_declares(&module);
         }

@@ -10,7 +10,7 @@ use crate::folder::{Folder, run};
 use crate::scratch::{quoted, turn};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const PACKAGES: [&str; 4] = ["extract-syntax", "extract-derive", "extract-core", "extract-xtask"];
+const PACKAGES: [&str; 5] = ["extract-syntax", "extract-derive", "extract-core", "extract-schema", "extract-xtask"];
 /// The packages that `extract-xtask` depends on.
 const LIBRARIES: &[&str] = PACKAGES.split_last().unwrap().1;
 
@@ -75,9 +75,10 @@ fn a_git_url_serves_too() {
     }
     let checkout = Folder(repo(""));
     origin.write("Cargo.toml", &checkout.read("Cargo.toml").replace(r#""examples", "tests""#, r#""stale""#));
-    for (path, text) in ["extract-syntax", "extract-derive", "extract-core", "xtask", "README.md", "docs"]
-        .into_iter()
-        .flat_map(|part| checkout.contents(part))
+    for (path, text) in
+        ["extract-syntax", "extract-derive", "extract-core", "extract-schema", "xtask", "README.md", "docs"]
+            .into_iter()
+            .flat_map(|part| checkout.contents(part))
     {
         origin.write(path.strip_prefix(&checkout.0).unwrap().to_str().unwrap(), &text);
     }

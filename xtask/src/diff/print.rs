@@ -3,8 +3,8 @@
 use std::io::{self, Write as _};
 
 use extract_core::__private::Json;
+use extract_schema::diff::{Change, Class};
 
-use super::change::{Change, Class};
 use crate::text::printable;
 
 /// A longer witness is left to `--json`.

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use extract_core::Dialect;
+use extract_schema::diff::{Change, Class};
 use extract_syntax::lock;
 
 use super::changes::Changes;
 use super::files::{self, Files};
 use super::survey::{Document, Survey};
-use crate::diff::{Change, Class, Printer};
+use crate::diff::Printer;
 use crate::verdict::Verdict;
 use crate::workspace::child::{child, output};
 

@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 use extract_core::__private::Json;
 use extract_core::Dialect;
+use extract_schema::diff::{self, Change, Class};
 use extract_syntax::lock::refuse_merge_markers;
 
 use super::facts::{FROM_STR, Fact};
 use super::files::{self, Files};
 use super::lock;
-use crate::diff::{self, Change, Class};
 
 /// What can be told from the files that both have.
 #[derive(Default)]

@@ -1,12 +1,13 @@
 //! `check`: how the files differ from what the code would export.
 
 use anyhow::Result;
+use extract_schema::diff::Change;
 use extract_syntax::lock;
 
 use super::changes::Changes;
 use super::files;
 use super::survey::{Document, Survey};
-use crate::diff::{Change, Printer};
+use crate::diff::Printer;
 use crate::verdict::Verdict;
 
 pub(super) fn run(survey: &Survey<'_>, json: bool) -> Result<Verdict> {

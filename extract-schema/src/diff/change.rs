@@ -4,16 +4,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use extract_core::__private::Json;
 
+/// Whom a change concerns.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Class {
+pub enum Class {
+    /// A document that was valid may now be invalid, or be read as another variant.
     BreaksRecords,
+    /// A document that was invalid may now be valid.
     BreaksConsumers,
+    /// Gate 3 changed.
     Rules,
+    /// The model sees something else.
     Prompt,
 }
 
 impl Class {
-    pub(super) fn name(self) -> &'static str {
+    /// The name that reports give it.
+    pub fn name(self) -> &'static str {
         match self {
             Class::BreaksRecords => "breaks-records",
             Class::BreaksConsumers => "breaks-consumers",
@@ -23,27 +29,32 @@ impl Class {
     }
 }
 
-#[derive(Debug)]
-pub(crate) struct Change {
+/// One difference between two versions.
+#[derive(Clone, Debug)]
+pub struct Change {
     /// A JSON Pointer into a document, with `*` for any item or key.
-    pub(crate) path: String,
-    pub(crate) classes: BTreeSet<Class>,
-    pub(crate) message: String,
+    pub path: String,
+    /// Whom it concerns. A remark has no class.
+    pub classes: BTreeSet<Class>,
+    /// What changed, in words.
+    pub message: String,
     /// For a class, a verified document that shows it.
-    pub(super) witnesses: BTreeMap<Class, Json>,
+    pub witnesses: BTreeMap<Class, Json>,
 }
 
 impl Change {
-    pub(crate) fn new(path: impl Into<String>, class: Class, message: impl Into<String>) -> Change {
+    /// A change of one class, with no witness.
+    pub fn new(path: impl Into<String>, class: Class, message: impl Into<String>) -> Change {
         Change { path: path.into(), ..Change::unclassed(message) }.also(class)
     }
 
     /// A remark on the files, which changes nothing for a document.
-    pub(crate) fn unclassed(message: impl Into<String>) -> Change {
+    pub fn unclassed(message: impl Into<String>) -> Change {
         Change { path: String::new(), classes: BTreeSet::new(), message: message.into(), witnesses: BTreeMap::new() }
     }
 
-    pub(crate) fn also(mut self, class: Class) -> Change {
+    /// Adds a class.
+    pub fn also(mut self, class: Class) -> Change {
         self.classes.insert(class);
         self
     }
@@ -53,7 +64,8 @@ impl Change {
         self
     }
 
-    pub(crate) fn alters_contract(&self) -> bool {
+    /// Whether it calls for a new version.
+    pub fn alters_contract(&self) -> bool {
         self.classes.iter().any(|class| *class != Class::Prompt)
     }
 }

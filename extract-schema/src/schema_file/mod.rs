@@ -5,7 +5,6 @@ pub(crate) mod refs;
 
 use std::collections::HashMap;
 use std::io::Read;
-use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use extract_core::__private::{Json, escape_segment};
@@ -34,13 +33,14 @@ const WRAPPERS: &[&str] = &[
 ];
 
 /// A schema, and what its wrappers said about it.
-pub(crate) struct SchemaFile {
+pub struct SchemaFile {
+    /// The schema itself.
     pub schema: Json,
-    pub name: Option<String>,
-    pub description: Option<String>,
-    pub origin: Origin,
+    pub(crate) name: Option<String>,
+    pub(crate) description: Option<String>,
+    pub(crate) origin: Origin,
     /// A notice for each other key of the wrappers.
-    pub left_out: Vec<String>,
+    pub(crate) left_out: Vec<String>,
 }
 
 /// Where a schema stood in its file, so that a path can be given as the user sees it.
@@ -52,26 +52,14 @@ pub(crate) struct Origin {
     pub renamed: Vec<(&'static str, &'static str)>,
 }
 
-/// The schema in a file of at most 8 MiB, or on standard input for `-`, without its wrappers. No object in it has a
-/// key twice. [`refs::Refs`] follows its references.
-pub(crate) fn read(path: &Path) -> Result<SchemaFile> {
-    let parsed = bytes(path).and_then(|bytes| parse(&bytes));
-    parsed.with_context(|| excerpt(&path.display().to_string()))
-}
-
-fn bytes(path: &Path) -> Result<Vec<u8>> {
-    let input: Box<dyn Read> =
-        if path == Path::new("-") { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+/// The schema in an input of at most 8 MiB, without its wrappers. No object in it has a key twice.
+pub fn read(input: impl Read) -> Result<SchemaFile> {
     let (mut bytes, limit) = (Vec::new(), MAX_MEBIBYTES << 20);
     input.take(limit + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limit {
         bail!("the file is larger than the limit of {MAX_MEBIBYTES} MiB");
     }
-    Ok(bytes)
-}
-
-pub(crate) fn parse(bytes: &[u8]) -> Result<SchemaFile> {
-    std::str::from_utf8(bytes).context("the file is not UTF-8; save it as UTF-8")?;
+    std::str::from_utf8(&bytes).context("the file is not UTF-8; save it as UTF-8")?;
     let mut schema = Json::parse(bytes).context("the file cannot be read as JSON")?;
     if let Err(pointer) = drop_repeated_keys(&mut schema) {
         bail!("#{}: the key is there twice, with different values; keep one", excerpt(&pointer));

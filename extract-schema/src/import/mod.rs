@@ -1,4 +1,4 @@
-//! `import`: a JSON Schema as a module of `#[derive(Extract)]` types.
+//! A JSON Schema as a module of `#[derive(Extract)]` types.
 //!
 //! `convert` makes a model of types from the schema, with a module for each kind of value, while the `ledger` accounts
 //! for each keyword. `cycles`, `type_names` and `print` make source of the model.
@@ -21,48 +21,32 @@ mod tags;
 mod type_names;
 mod unions;
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use extract_core::__private::Json;
 
 use crate::rust_source::words;
+use crate::schema_file::SchemaFile;
 use crate::schema_file::refs::Refs;
-use crate::schema_file::{self, SchemaFile};
 use crate::text::excerpt;
-use crate::verdict::Verdict;
 use chain::Chain;
 use convert::Converter;
 use ledger::Ledger;
 
 const MAX_NAME: usize = 64;
 
-/// Print a JSON Schema as a module of document types
-///
-/// The schema is made strict. Each change, and each keyword that has no equivalent, is listed on standard error.
-#[derive(clap::Args)]
-pub(crate) struct Args {
-    /// A JSON Schema, a request that holds one, or an Azure field schema; `-` for standard input
-    file: PathBuf,
-    /// The document's name [default: the name or title in the file, or else the file's name]
-    #[arg(long, value_parser = document_name)]
-    name: Option<String>,
+/// What [`import`] makes of a schema.
+#[derive(Debug)]
+pub struct Imported {
+    /// The Rust source.
+    pub module: String,
+    /// A line for each change that made the schema strict, and for each keyword that has no equivalent.
+    pub notices: Vec<String>,
 }
 
-impl Args {
-    pub(crate) fn run(self) -> Result<Verdict> {
-        let file = schema_file::read(&self.file)?;
-        let (module, notices) =
-            import(&file, self.name, &self.file).with_context(|| excerpt(&self.file.display().to_string()))?;
-        let notices: String = notices.iter().flat_map(|notice| ["note: ", notice, "\n"]).collect();
-        std::io::stderr().write_all(notices.as_bytes())?;
-        std::io::stdout().write_all(module.as_bytes())?;
-        Ok(Verdict::Passed)
-    }
-}
-
-fn document_name(name: &str) -> Result<String> {
+/// The name, if a document may have it.
+pub fn document_name(name: &str) -> Result<String> {
     let is_allowed = |letter: char| letter.is_ascii_alphanumeric() || "_-".contains(letter);
     if !(1..=MAX_NAME).contains(&name.len()) || !name.chars().all(is_allowed) {
         bail!("a name is 1 to {MAX_NAME} ASCII letters, digits, `_` and `-`");
@@ -70,8 +54,8 @@ fn document_name(name: &str) -> Result<String> {
     Ok(name.to_owned())
 }
 
-/// The module, and the notices.
-pub(crate) fn import(file: &SchemaFile, name: Option<String>, path: &Path) -> Result<(String, Vec<String>)> {
+/// Imports the schema as the document `name`. Without one, the name comes from the file, or else from its `path`.
+pub fn import(file: &SchemaFile, name: Option<String>, path: &Path) -> Result<Imported> {
     let refs = Refs::new(&file.schema, file.origin.clone())?;
     let mut converter = Converter::new(Ledger::new(&refs));
     let schema = root_schema(&mut converter.ledger, &file.schema, name.as_deref())?;
@@ -105,7 +89,7 @@ pub(crate) fn import(file: &SchemaFile, name: Option<String>, path: &Path) -> Re
         let path = refs.path(schema);
         notices.push(format!("{path}: {breach}; it gets `providers()`, so that the build checks no provider's limits"));
     }
-    Ok((print::module(&items, &names, &document, breach.as_deref()), notices))
+    Ok(Imported { module: print::module(&items, &names, &document, breach.as_deref()), notices })
 }
 
 /// The root, or, in a file of definitions alone, the one that `name` names or that no other uses.
