@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use unicode_width::UnicodeWidthStr;
+
 use crate::text::printable;
 
 /// The columns of a table. A long one is written in parts, and its columns only ever widen.
@@ -21,14 +23,14 @@ impl Table {
         for row in rows {
             self.widths.resize(self.widths.len().max(row.len()), 0);
             for (cell, width) in row.iter().zip(&mut self.widths) {
-                *width = printable(cell).chars().count().max(*width);
+                *width = printable(cell).width().max(*width);
             }
         }
         for row in rows {
             let cells = row.iter().zip(&self.widths).enumerate().map(|(column, (cell, width))| {
                 // A formatter's own padding panics past 65,535 columns.
                 let cell = printable(cell);
-                let padding = " ".repeat(width - cell.chars().count());
+                let padding = " ".repeat(width - cell.width());
                 if self.has_figures && column > 0 { padding + &cell } else { cell.into_owned() + &padding }
             });
             writeln!(out, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
@@ -52,6 +54,12 @@ mod tests {
         let rows = [["é", "1"], ["\u{202e}", "100"]];
         assert_eq!(written(Table::default(), rows), "é       1\n\\u202e  100\n");
         assert_eq!(written(Table::of_figures(), rows), "é         1\n\\u202e  100\n");
+    }
+
+    #[test]
+    fn a_cell_is_as_wide_as_a_terminal_draws_it() {
+        let rows = [["請求書", "a"], ["e\u{301}", "b"]];
+        assert_eq!(written(Table::default(), rows), "請求書  a\ne\u{301}       b\n");
     }
 
     #[test]

@@ -1,47 +1,25 @@
-//! Pairs the items of two lists so that their likeness, summed, is the greatest: the Hungarian method.
+//! Pairs the items of two lists so that their likeness, summed, is the greatest.
+
+use pathfinding::kuhn_munkres::kuhn_munkres;
+use pathfinding::matrix::Matrix;
 
 /// Pairs of a row and a column of `likeness`, which is rectangular: as many as its shorter side.
 pub(super) fn best_pairs(likeness: &[Vec<i64>]) -> Vec<(usize, usize)> {
     let (rows, columns) = (likeness.len(), likeness.first().map_or(0, Vec::len));
-    if rows > columns {
-        let turned: Vec<Vec<i64>> =
-            (0..columns).map(|column| likeness.iter().map(|row| row[column]).collect()).collect();
-        return best_pairs(&turned).into_iter().map(|(column, row)| (row, column)).collect();
+    // Among equally good pairings, the one that keeps the most items in place wins. That also spares the solver its
+    // slowest case, where all pairs are alike. The bonuses together are worth less than one point of likeness.
+    let point = rows as i64 + 1;
+    let weight = |row: usize, column: usize| likeness[row][column] * point + i64::from(row == column);
+    // The solver takes no more rows than columns.
+    if rows == 0 || columns == 0 {
+        Vec::new()
+    } else if rows <= columns {
+        let (_, partners) = kuhn_munkres(&Matrix::from_fn(rows, columns, |(row, column)| weight(row, column)));
+        partners.into_iter().enumerate().collect()
+    } else {
+        let (_, partners) = kuhn_munkres(&Matrix::from_fn(columns, rows, |(column, row)| weight(row, column)));
+        partners.into_iter().zip(0..).collect()
     }
-    // One more column stands for the row that is being placed.
-    let (mut row_price, mut column_price) = (vec![0; rows], vec![0; columns + 1]);
-    let mut owner: Vec<Option<usize>> = vec![None; columns + 1];
-    for placed in 0..rows {
-        owner[columns] = Some(placed);
-        let (mut slack, mut from) = (vec![i64::MAX; columns], vec![columns; columns]);
-        let (mut reached, mut at) = (vec![false; columns + 1], columns);
-        while let Some(row) = owner[at] {
-            reached[at] = true;
-            for column in (0..columns).filter(|column| !reached[*column]) {
-                let cost = -likeness[row][column] - row_price[row] - column_price[column];
-                if cost < slack[column] {
-                    (slack[column], from[column]) = (cost, at);
-                }
-            }
-            // Of equals a free column is best, as it ends the search.
-            let open = (0..columns).filter(|column| !reached[*column]);
-            let Some(next) = open.min_by_key(|column| (slack[*column], owner[*column].is_some())) else { break };
-            let step = slack[next];
-            for column in 0..=columns {
-                match owner[column].filter(|_| reached[column]) {
-                    Some(row) => {
-                        (row_price[row], column_price[column]) = (row_price[row] + step, column_price[column] - step)
-                    }
-                    None => slack[column] -= step,
-                }
-            }
-            at = next;
-        }
-        while at != columns {
-            (owner[at], at) = (owner[from[at]], from[at]);
-        }
-    }
-    owner.into_iter().take(columns).enumerate().filter_map(|(column, row)| Some((row?, column))).collect()
 }
 
 #[cfg(test)]
@@ -53,6 +31,11 @@ mod tests {
         let free = row.iter().zip(0..).filter(|(_, column)| used & 1 << column == 0);
         let paired = free.map(|(value, column)| value + by_trying_all(rest, used | 1 << column));
         paired.fold(by_trying_all(rest, used), i64::max)
+    }
+
+    #[test]
+    fn items_that_are_all_alike_stay_in_place() {
+        assert_eq!(best_pairs(&vec![vec![1; 2]; 3]), [(0, 0), (1, 1)]);
     }
 
     #[test]
