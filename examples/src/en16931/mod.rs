@@ -5,7 +5,7 @@ use extract_core::prelude::*;
 
 /// An invoice or credit note under the European standard EN 16931.
 #[derive(Clone, Debug, PartialEq, Extract)]
-#[extract(document = "en16931", locked)]
+#[extract(document = "en16931", version = 2, locked)]
 #[extract(rule(br_co_10: totals.line_total == sum(lines, |l| l.net_amount), at = totals.line_total))]
 #[extract(rule(br_co_11: or(totals.allowance_total, 0) == sum(allowances, |a| a.amount), at = totals.allowance_total))]
 #[extract(rule(br_co_12: or(totals.charge_total, 0) == sum(charges, |c| c.amount), at = totals.charge_total))]
@@ -54,7 +54,8 @@ pub enum Kind {
 
 /// One line of the invoice.
 #[derive(Clone, Debug, PartialEq, Extract)]
-#[extract(rule(
+// The standard does not tie a line's amount to its price. Peppol does.
+#[extract(warn(
     peppol_r120: net_amount == quantity * unit_price / or(base_quantity, 1)
         + sum(charges, |c| c.amount) - sum(allowances, |a| a.amount),
     within = 0.02
@@ -101,7 +102,12 @@ pub struct Adjustment {
 
 /// The VAT of one category and rate.
 #[derive(Clone, Debug, PartialEq, Extract)]
-#[extract(rule(br_co_17: tax_amount == round(taxable_amount * or(rate, 0) / 100, 2)))]
+// The standard's Schematron allows a difference of 1, for currencies without cents and for VAT that is rounded on each
+// line. Without a rate, the tax must round to 0.
+#[extract(rule(
+    br_co_17: tax_amount == round(taxable_amount * or(rate, 0) / 100, 2) && (or(rate, 0) != 0 || abs(tax_amount) < 0.5),
+    within = 1
+))]
 pub struct VatGroup {
     /// The category.
     pub category: VatCategory,

@@ -4,7 +4,7 @@ use extract_core::prelude::*;
 
 /// A shop's receipt.
 #[derive(Clone, Debug, PartialEq, Eq, Extract)]
-#[extract(document = "receipt", providers(openai, anthropic, gemini, llama_cpp, basic), locked)]
+#[extract(document = "receipt", version = 2, providers(openai, anthropic, gemini, llama_cpp, basic), locked)]
 pub struct Receipt {
     /// The name of the business that issued the receipt.
     pub company: Option<String>,
@@ -13,7 +13,8 @@ pub struct Receipt {
     pub date: Option<Date>,
     /// The business's postal address.
     pub address: Option<String>,
+    // It has no lower bound, as a refund's total is negative.
     /// The amount paid for the purchase, after tax and rounding.
-    #[extract(grounded, range = 0..)]
+    #[extract(grounded)]
     pub total: Option<Decimal>,
 }

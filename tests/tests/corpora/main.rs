@@ -78,10 +78,12 @@ fn a_total_that_is_a_cent_off_breaks_each_rule_that_reads_it() {
             }
             let mut invoice = right.clone();
             invoice.vat_breakdown[0].tax_amount += cent;
+            assert_eq!(broken(&invoice), ["br_co_14 tax_total"]);
+            invoice.vat_breakdown[0].tax_amount += cent * Decimal::ONE_HUNDRED;
             assert_eq!(broken(&invoice), ["br_co_17 /vat_breakdown/0/tax_amount", "br_co_14 tax_total"]);
             let mut invoice = right.clone();
             invoice.lines[0].net_amount += cent * Decimal::from(5);
-            assert_eq!(broken(&invoice), ["peppol_r120 /lines/0/net_amount", "br_co_10 line_total"]);
+            assert_eq!(broken(&invoice), ["br_co_10 line_total", "peppol_r120 /lines/0/net_amount"]);
         }
     }
 }

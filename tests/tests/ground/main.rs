@@ -4,6 +4,7 @@ mod amounts;
 #[cfg(feature = "data")]
 mod corpora;
 mod dates;
+mod examples;
 mod gates;
 mod month_names;
 mod probe;
