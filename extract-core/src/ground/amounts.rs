@@ -3,8 +3,9 @@
 use smallvec::SmallVec;
 
 use super::DecimalMark;
+use super::cents::{self, BareMark, Holds, MinorUnit};
 use super::printings::{Key, Printings};
-use super::sign::{self, Reading};
+use super::sign::{self, Reading, Signs};
 use super::tokens::{Gap, Kind, Token, Tokens};
 use super::units;
 use crate::number::Number;
@@ -15,7 +16,10 @@ pub(super) const SEPARATORS: [&str; 4] = [".", ",", "'", "·"];
 /// More groups of digits than any amount has.
 const MAX_GROUPS: usize = 12;
 
-/// Digits, and what stands before them: a separator's first byte, a space, or zero at the start.
+/// The separator before digits that are cents under either convention, as in `35€99`.
+const CENTS: u8 = b'$';
+
+/// Digits, and what stands before them: a separator's first byte, a space, [`CENTS`], or zero at the start.
 #[derive(Clone, Copy)]
 struct Group<'a> {
     separator: u8,
@@ -30,7 +34,8 @@ pub(super) fn scan(
     stated: Option<DecimalMark>,
     printings: &mut Printings,
 ) {
-    let mut scan = Scan { text, printings, twofold: Vec::new(), point: false, comma: false };
+    let signs = Signs::new(text, tokens);
+    let mut scan = Scan { text, signs, stated, printings, twofold: Vec::new(), point: false, comma: false };
     let free = |token: &Token<'_>| token.is_digits() && taken.get(token.index as usize) != Some(&true);
     let (mut groups, mut reached) = (Vec::new(), 0);
     for first in tokens.iter().filter(free) {
@@ -65,11 +70,19 @@ fn following<'a>(groups: &[Group<'a>]) -> Option<Group<'a>> {
         let separator = digits.previous()?.text().bytes().next().filter(u8::is_ascii).unwrap_or(b'.');
         return Some(Group { separator, digits });
     }
+    if let Some(digits) = cents::after_currency(groups.first()?.digits, last.digits) {
+        return is_whole(groups).then_some(Group { separator: CENTS, digits });
+    }
     let digits = last.digits.after(Gap::Space).filter(|next| next.is_digits())?;
     let (before, after) = (last.digits.text().len(), digits.text().len());
     // A thin space also parts the pairs of Indian grouping.
     let fits = after == 3 || after == 2 && before <= 2 && digits.gap() == Gap::Thin && thin_group_follows(digits);
     (matches!(last.separator, 0 | b' ') && before <= 3 && fits).then_some(Group { separator: b' ', digits })
+}
+
+/// Whether `groups` spell a number without decimals.
+fn is_whole(groups: &[Group<'_>]) -> bool {
+    groups.len() < MAX_GROUPS && well_grouped(groups, CENTS, true)
 }
 
 fn thin_group_follows(digits: Token<'_>) -> bool {
@@ -78,6 +91,8 @@ fn thin_group_follows(digits: Token<'_>) -> bool {
 
 struct Scan<'a, 'p> {
     text: &'a str,
+    signs: Signs<'a>,
+    stated: Option<DecimalMark>,
     printings: &'p mut Printings,
     /// Readings that hold under one decimal mark, of spellings that have another reading under the other.
     twofold: Vec<(DecimalMark, Number, Token<'a>, Token<'a>, bool)>,
@@ -91,6 +106,7 @@ impl<'a> Scan<'a, '_> {
     fn run(&mut self, groups: &[Group<'a>]) {
         let whole = self.amount(groups, false);
         let (Some(first), Some(last)) = (groups.first(), groups.last()) else { return };
+        self.cents_apart(groups);
         let spaced = |group: &Group<'_>| group.separator == b' ';
         if !groups.iter().any(spaced) {
             if !whole && groups.iter().any(|group| group.separator == b',') {
@@ -117,6 +133,17 @@ impl<'a> Scan<'a, '_> {
         }
     }
 
+    /// Adds the other readings of `2$50`, which may be a quantity and a price, and those of `35 € 99` and `$35⁹⁹`.
+    fn cents_apart(&mut self, groups: &[Group<'a>]) -> Option<()> {
+        let (last, whole) = groups.split_last()?;
+        if last.separator == CENTS && last.digits.previous()?.is(&["$"]) {
+            self.amount(whole, true);
+            self.amount(std::slice::from_ref(last), true);
+        }
+        let (digits, open) = cents::set_apart(groups.first()?.digits, last.digits).filter(|_| is_whole(groups))?;
+        self.amount(&[groups, &[Group { separator: CENTS, digits }]].concat(), open).then_some(())
+    }
+
     /// Reads what is no one number as values between commas, as in a CSV file.
     fn list(&mut self, groups: &[Group<'a>]) {
         groups.chunk_by(|_, next| next.separator != b',').for_each(|item| _ = self.amount(item, false));
@@ -129,6 +156,10 @@ impl<'a> Scan<'a, '_> {
         let (point, comma) = (value(groups, b'.'), if groups.len() == 1 { None } else { value(groups, b',') });
         let Some(number) = point.or(comma) else { return false };
         if in_code(first, last, number.exponent < 0) {
+            // The `50` of `50p` is no amount, but the whole is.
+            if !first.before(Gap::None).is_some_and(|before| before.kind() == Kind::Word) {
+                self.hundredths(number, first, last, open);
+            }
             return true;
         }
         match (point, comma) {
@@ -136,16 +167,8 @@ impl<'a> Scan<'a, '_> {
                 self.twofold.push((DecimalMark::Point, point, first, last, open));
                 self.twofold.push((DecimalMark::Comma, comma, first, last, open));
             }
-            _ if groups.len() == 1
-                && let Some(mark) = abbreviation_point(first) =>
-            {
-                self.signed(number, first, last, open);
-                self.signed(Number { exponent: -2, ..number }, mark, last, true);
-            }
-            _ if groups.len() == 1 => match bare_point(first) {
-                Some(mark) => {
-                    self.signed(Number { exponent: -(first.text().len() as i32), ..number }, mark, last, open)
-                }
+            _ if groups.len() == 1 => match cents::bare_mark(first, self.stated) {
+                Some(bare) => self.after_bare_mark(number, first, &bare, open),
                 None => self.signed(number, first, last, open),
             },
             _ => {
@@ -161,8 +184,37 @@ impl<'a> Scan<'a, '_> {
         true
     }
 
+    /// Adds the readings of `,89`, whose `digits` are `number`.
+    fn after_bare_mark(&mut self, number: Number, digits: Token<'a>, bare: &BareMark<'a>, open: bool) {
+        let fraction = Number { exponent: -(digits.text().len() as i32), ..number };
+        for (holds, number, first) in [(bare.fraction, fraction, bare.mark), (bare.whole, number, digits)] {
+            match holds {
+                Holds::Firmly => self.signed(number, first, digits, open),
+                Holds::Possibly => self.signed(number, first, digits, true),
+                Holds::Under(mark) => self.twofold.push((mark, number, first, digits, open)),
+                Holds::Never => {}
+            }
+        }
+        if let Some(whole) = bare.parted {
+            self.amount(&[Group { separator: 0, digits: whole }, Group { separator: CENTS, digits }], true);
+        }
+    }
+
+    /// Adds a number under each sign that it may have, and what it comes to if it counts cents.
     fn signed(&mut self, number: Number, first: Token<'a>, last: Token<'a>, open: bool) {
-        let sign = sign::read(self.text, first, last);
+        let in_cents = self.hundredths(number, first, last, open) == Some(MinorUnit::Sign) && number.exponent == 0;
+        self.add(number, first, last, open || in_cents);
+    }
+
+    /// Adds 0.99 for `99¢`.
+    fn hundredths(&mut self, number: Number, first: Token<'a>, last: Token<'a>, open: bool) -> Option<MinorUnit> {
+        let unit = cents::minor_unit(self.text, last)?;
+        self.add(Number { exponent: number.exponent - 2, ..number }, first, last, open || unit == MinorUnit::Doubtful);
+        Some(unit)
+    }
+
+    fn add(&mut self, number: Number, first: Token<'a>, last: Token<'a>, open: bool) {
+        let sign = self.signs.read(first, last);
         let percent = last.after(Gap::Space).is_some_and(|next| next.is(&["%"]));
         for (negative, reading, span) in [(false, sign.positive, (first, last)), (true, sign.negative, sign.span)] {
             if reading == Reading::None {
@@ -183,20 +235,6 @@ fn is_day_and_month(first: Token<'_>, last: Token<'_>) -> bool {
         && last.after(Gap::None).is_some_and(|next| next.is(&["."]))
 }
 
-/// The point of `.50`, but not that of `No.50` or of a row of dots.
-fn bare_point(digits: Token<'_>) -> Option<Token<'_>> {
-    let point = digits.before(Gap::None).filter(|point| point.is(&["."]))?;
-    let opens =
-        |before: Token<'_>| before.kind() == Kind::Mark && (before.is(&["-", "(", "@"]) || units::is_currency(before));
-    point.before(Gap::None).is_none_or(opens).then_some(point)
-}
-
-/// The point of `Rs.50`, which ends the abbreviation or else begins the cents.
-fn abbreviation_point(digits: Token<'_>) -> Option<Token<'_>> {
-    let point = digits.before(Gap::None).filter(|point| point.is(&["."]) && digits.text().len() == 2)?;
-    point.before(Gap::None).filter(|word| word.kind() == Kind::Word && units::is_currency(*word)).map(|_| point)
-}
-
 /// Whether letters make the digits part of a code, such as `AB12` or `3DS`. Decimals show an amount: `9.00SR`.
 fn in_code(first: Token<'_>, last: Token<'_>, decimals: bool) -> bool {
     let word = |token: &Token<'_>| token.kind() == Kind::Word;
@@ -210,7 +248,9 @@ fn in_code(first: Token<'_>, last: Token<'_>, decimals: bool) -> bool {
 /// The number that `groups` spell when `mark` is the decimal mark.
 fn value(groups: &[Group<'_>], mark: u8) -> Option<Number> {
     let (whole, decimals) = match groups {
-        [whole @ .., last] if last.separator == mark && !whole.is_empty() => (whole, last.digits.text().len()),
+        [whole @ .., last] if [mark, CENTS].contains(&last.separator) && !whole.is_empty() => {
+            (whole, last.digits.text().len())
+        }
         _ => (groups, 0),
     };
     if groups.len() > MAX_GROUPS || !well_grouped(whole, mark, decimals > 0) {

@@ -39,7 +39,7 @@ impl Deref for Hits<'_> {
 impl Index {
     pub(super) fn new(source: &Source) -> Index {
         let (tokens, mut printings) = (Tokens::new(source.text()), Printings::default());
-        let taken = dates::scan(&tokens, source.dates, &mut printings);
+        let taken = dates::scan(source.text(), &tokens, source.dates, &mut printings);
         amounts::scan(source.text(), &tokens, &taken, source.decimals, &mut printings);
         Index { tokens, printings: printings.sorted(), text: Mutex::new(None) }
     }

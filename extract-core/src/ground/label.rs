@@ -33,12 +33,12 @@ impl Label {
     /// The label is the words before the place in its row, back to the previous value. The row above counts for less.
     pub(super) fn score(&self, tokens: &Tokens, rows: &Rows, hit: Hit) -> i32 {
         let row = rows.of(hit.first);
-        let earlier = || std::iter::successors(tokens.get(hit.first), |token| token.previous()).skip(1);
-        let beside = earlier().take(REACH).take_while(|token| rows.of(token.index) == row);
+        let earlier = rows.before(tokens, hit.first);
+        let beside = earlier.clone().take(REACH).take_while(|(of, _)| *of == row).map(|(_, token)| token);
         let label = beside.skip_while(|token| !is_word(*token) || is_currency(*token));
         let beside = self.fit(label.take_while(|token| !token.is_digits() || token.gap() == Gap::None), 1);
-        let above = earlier().take(4 * REACH).skip_while(|token| rows.of(token.index) == row);
-        let above = above.take(REACH).take_while(|token| rows.of(token.index) + 1 == row);
+        let above = earlier.take(4 * REACH).skip_while(|(of, _)| *of == row);
+        let above = above.take(REACH).take_while(|(of, _)| of + 1 == row).map(|(_, token)| token);
         // A row above that has values of its own is no heading.
         beside + if above.clone().any(Token::is_digits) { 0 } else { self.fit(above, 0) / 2 }
     }

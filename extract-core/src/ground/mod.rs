@@ -4,6 +4,8 @@
 //! `grounded` value is printed, and `locate` gives each value's [`Location`].
 
 mod amounts;
+mod arrangement;
+mod cents;
 mod convention;
 mod dates;
 mod index;
@@ -12,6 +14,7 @@ mod layout;
 mod location;
 mod page;
 mod printings;
+mod punctuation;
 mod rank;
 mod rows;
 mod sign;

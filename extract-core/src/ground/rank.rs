@@ -2,6 +2,8 @@
 //!
 //! An item of a list looks only at a few places near its own row, so the time grows with the number of rows and not
 //! with its square, even where every row prints the same value.
+//!
+//! Places are compared by their positions in the [`Rows`], and not by their order in the text.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -29,7 +31,8 @@ type Ranked = SmallVec<[Hit; LISTED]>;
 
 pub(super) fn locate(source: &Source, index: &Index, leaves: &[Leaf]) -> Vec<Location> {
     let rows = Rows::new(source, &index.tokens);
-    let values: Vec<_> = leaves.iter().map(|leaf| Value { leaf, hits: index.find(&leaf.value) }).collect();
+    let hits = rows.arranged(leaves.iter().map(|leaf| index.find(&leaf.value)).collect());
+    let values: Vec<_> = leaves.iter().zip(hits).map(|(leaf, hits)| Value { leaf, hits }).collect();
     let mut ranking = Ranking { index, claimed: vec![false; index.tokens.len()], rows, labels: HashMap::new() };
     let mut locations: Vec<Location> = values
         .iter()
@@ -115,7 +118,7 @@ fn item_of(path: &str) -> Option<&str> {
     ancestors.take_while(|path| !path.is_empty()).find(|path| last_key(path).parse::<usize>().is_ok())
 }
 
-/// How many places begin before the token `at`. They are mostly spread evenly, so the search widens from a guess.
+/// How many places begin before the position `at`. They are mostly spread evenly, so the search widens from a guess.
 fn count_before(hits: &[Hit], at: u32) -> usize {
     let Some(last) = hits.last() else { return 0 };
     let guess = ((u64::from(at) * hits.len() as u64 / (u64::from(last.first) + 1)) as usize).min(hits.len());
@@ -129,7 +132,7 @@ fn count_before(hits: &[Hit], at: u32) -> usize {
     low + hits.get(low..high).unwrap_or_default().partition_point(|hit| hit.first < at)
 }
 
-/// The places around the token `at`: up to `each_side` of them on either side, and none far beyond the nearest.
+/// The places around the position `at`: up to `each_side` of them on either side, and none far beyond the nearest.
 fn around(hits: &[Hit], at: u32, each_side: usize) -> &[Hit] {
     let middle = count_before(hits, at);
     let window = hits.get(middle.saturating_sub(each_side)..hits.len().min(middle + each_side)).unwrap_or_default();
@@ -142,7 +145,7 @@ fn around(hits: &[Hit], at: u32, each_side: usize) -> &[Hit] {
 struct Ranking<'a> {
     index: &'a Index,
     rows: Rows,
-    /// For each token, whether a value's likeliest place begins there.
+    /// For each position, whether a value's likeliest place begins there.
     claimed: Vec<bool>,
     labels: HashMap<(*const Field, &'a str), Label>,
 }
@@ -203,7 +206,8 @@ impl<'a> Ranking<'a> {
         })
     }
 
-    /// Orders `hits` by `standing`, and by their labels if `labelled`, and claims the first.
+    /// Orders `hits` by `standing`, and by their labels if `labelled`, and claims the first. It gives them as
+    /// tokens of the text.
     fn rank(
         &mut self,
         value: &Value<'a>,
@@ -223,6 +227,6 @@ impl<'a> Ranking<'a> {
         if let Some(claimed) = scored.first().and_then(|(_, hit)| self.claimed.get_mut(hit.first as usize)) {
             *claimed = true;
         }
-        scored.iter().take(LISTED).map(|(_, hit)| *hit).collect()
+        scored.iter().take(LISTED).map(|(_, hit)| self.rows.in_text(*hit)).collect()
     }
 }

@@ -1,4 +1,4 @@
-//! Finds a string in a source: whole tokens, however they are spaced or broken across lines.
+//! Finds a string in a source: whole tokens, however they are spaced, punctuated or broken across lines.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::amounts::SEPARATORS;
 use super::printings::Hit;
+use super::punctuation::{Joint, is_punctuation, over_edge};
 use super::tokens::{Gap, Kind, Token, Tokens};
 use super::units::is_currency;
 
@@ -15,10 +16,13 @@ const FEW: usize = 4;
 /// Strings that agree for this many bytes are told apart by comparing them.
 const MAX_DEPTH: usize = 256;
 
+/// A printing may have this many more marks between two words than the string has. More are a ruled line.
+const EXTRA_MARKS: usize = 4;
+
 /// A trie of what follows the start of each token, grown only where searches have gone. A search therefore takes no
 /// pass over the text, and strings that begin alike share their work.
 pub(super) struct TextSearch {
-    /// The folded text, without the marks that a line break may add or remove.
+    /// The folded text, without its punctuation.
     squeezed: Vec<u8>,
     /// Each token's offset in `squeezed`, and its index. Those of a node stand together.
     starts: Vec<(u32, u32)>,
@@ -35,8 +39,8 @@ struct Node {
     children: Range<u32>,
 }
 
-fn squeeze(text: &str) -> impl Iterator<Item = u8> {
-    text.bytes().filter(|byte| !matches!(byte, b',' | b'-'))
+fn words(tokens: &Tokens) -> impl Iterator<Item = Token<'_>> {
+    tokens.iter().filter(|token| !is_punctuation(*token))
 }
 
 fn widen(range: &Range<u32>) -> Range<usize> {
@@ -46,9 +50,9 @@ fn widen(range: &Range<u32>) -> Range<usize> {
 impl TextSearch {
     pub(super) fn new(tokens: &Tokens) -> TextSearch {
         let mut squeezed = Vec::with_capacity(tokens.folded().len());
-        let starts = tokens.iter().map(|token| {
+        let starts = words(tokens).map(|token| {
             let start = squeezed.len() as u32;
-            squeezed.extend(squeeze(token.text()));
+            squeezed.extend_from_slice(token.text().as_bytes());
             (start, token.index)
         });
         let starts: Vec<_> = starts.collect();
@@ -62,21 +66,26 @@ impl TextSearch {
             return Arc::clone(hits);
         }
         let wanted = Tokens::new(value);
-        let candidates = self.candidates(wanted.folded()).unwrap_or_default();
-        let mut hits: Vec<Hit> =
-            candidates.iter().filter_map(|(_, index)| compare(&wanted, tokens.get(*index)?)).collect();
+        let (mut hits, compared): (Vec<Hit>, _) = match Wanted::new(&wanted) {
+            Some(sought) => {
+                let candidates = self.candidates(&wanted).unwrap_or_default();
+                let hits = candidates.iter().filter_map(|(_, index)| sought.printed_from(tokens.get(*index)?));
+                (hits.collect(), candidates.len())
+            }
+            None => (tokens.iter().filter_map(|first| same_marks(&wanted, first)).collect(), tokens.len()),
+        };
         hits.sort_unstable();
         hits.dedup_by(|later, earlier| later.first <= earlier.last);
         let hits: Arc<[Hit]> = hits.into();
-        if candidates.len() > FEW {
+        if compared > FEW {
             self.known.insert(value.to_owned(), Arc::clone(&hits));
         }
         hits
     }
 
-    fn candidates(&mut self, folded: &str) -> Option<&[(u32, u32)]> {
+    fn candidates(&mut self, wanted: &Tokens) -> Option<&[(u32, u32)]> {
         let mut at = 0;
-        for (depth, byte) in squeeze(folded).take(MAX_DEPTH).enumerate() {
+        for (depth, byte) in words(wanted).flat_map(|word| word.text().bytes()).take(MAX_DEPTH).enumerate() {
             let node = self.nodes.get(at)?;
             if node.starts.len() == 1 {
                 break;
@@ -122,51 +131,94 @@ fn sort_by_byte(run: &mut [(u32, u32)], byte: impl Fn(&(u32, u32)) -> u8) {
     }
 }
 
-/// The place that prints `wanted` from `first` on.
-fn compare(wanted: &Tokens, first: Token<'_>) -> Option<Hit> {
-    let (mut value, mut printed) = (wanted.get(0)?, first);
-    let (mut value_rest, mut printed_rest) = (value.text().as_bytes(), printed.text().as_bytes());
-    // Either may leave out spaces that the other has, as in an IBAN; but `12 34` is not `1 234`.
-    let (mut spaces_added, mut spaces_dropped) = (false, false);
-    loop {
-        let shared = value_rest.len().min(printed_rest.len());
-        let ((left, value_after), (right, printed_after)) =
-            (value_rest.split_at(shared), printed_rest.split_at(shared));
-        if left != right {
-            return None;
-        }
-        (value_rest, printed_rest) = (value_after, printed_after);
-        let (ended, mut value_gap, mut printed_gap) = (printed, Gap::None, Gap::None);
-        if value_rest.is_empty() {
-            let Some(next) = value.next() else {
-                let whole = printed_rest.is_empty() && !(spaces_added && spaces_dropped) && is_whole(first, printed);
-                return whole.then_some(Hit { first: first.index, last: printed.index, open: false });
-            };
-            (value, value_gap) = (next, next.gap());
-        }
-        if printed_rest.is_empty() {
-            printed = printed.next()?;
-            // A line may end in a comma or a hyphen that the value lacks, and a comma may stand for a line's end.
-            let broken = printed.next().filter(|next| next.gap() == Gap::Line && printed.text() != value.text());
-            let hyphenates = printed.is(&["-"]) && printed.gap() == Gap::None && ended.kind() == Kind::Word;
-            if let Some(next) = broken.filter(|_| hyphenates || printed.is(&[","]) && value_gap != Gap::None) {
-                printed = next;
-            } else if printed.gap() >= Gap::Column && value_rest.is_empty() && value.is(&[","]) && !printed.is(&[","]) {
-                (value, value_gap) = (value.next()?, Gap::Space);
-            }
-            (printed_rest, printed_gap) = (printed.text().as_bytes(), printed.gap());
-        }
-        if value_rest.is_empty() {
-            value_rest = value.text().as_bytes();
-        }
-        if ended.kind() == printed.kind() && matches!(ended.kind(), Kind::Word | Kind::Digits) {
-            if value_gap == Gap::None && printed_gap == Gap::Column {
+/// The place from `first` on that prints a string of nothing but punctuation.
+fn same_marks(wanted: &Tokens, first: Token<'_>) -> Option<Hit> {
+    let mut printed = std::iter::successors(Some(first), |token| token.next());
+    let last =
+        wanted.iter().try_fold(None, |_, mark| printed.next().filter(|at| at.text() == mark.text()).map(Some))??;
+    Some(Hit { first: first.index, last: last.index, open: false })
+}
+
+/// A string that is sought, by its first and last tokens that are no punctuation.
+struct Wanted<'a> {
+    first: Token<'a>,
+    last: Token<'a>,
+    /// It has no spaces, in a script that uses them, so it may be an identifier or a web address.
+    unspaced: bool,
+    email: bool,
+}
+
+impl<'a> Wanted<'a> {
+    fn new(tokens: &'a Tokens) -> Option<Wanted<'a>> {
+        let unspaced = tokens.iter().skip(1).all(|token| token.gap() == Gap::None && token.kind() != Kind::Glyph);
+        let email = unspaced && tokens.folded().contains('@');
+        Some(Wanted { first: words(tokens).next()?, last: words(tokens).last()?, unspaced, email })
+    }
+
+    /// The place that prints it, with its first word at `first`.
+    fn printed_from(&self, first: Token<'_>) -> Option<Hit> {
+        let (mut value, mut printed) = (self.first, first);
+        let (mut value_rest, mut printed_rest) = (value.text().as_bytes(), printed.text().as_bytes());
+        // Either may leave out spaces that the other has, as in an IBAN; but `12 34` is not `1 234`.
+        let (mut spaces_added, mut spaces_dropped) = (false, false);
+        loop {
+            let shared = value_rest.len().min(printed_rest.len());
+            let ((left, value_after), (right, printed_after)) =
+                (value_rest.split_at(shared), printed_rest.split_at(shared));
+            if left != right {
                 return None;
             }
-            spaces_added |= value_gap != Gap::None && printed_gap == Gap::None;
-            spaces_dropped |= value_gap == Gap::None && matches!(printed_gap, Gap::Thin | Gap::Space);
+            (value_rest, printed_rest) = (value_after, printed_after);
+            if value_rest.is_empty() && value.index == self.last.index {
+                break;
+            }
+            // A side that is still within a token has no joint here.
+            let (ended, mut value_joint, mut printed_joint) = (printed.kind(), None, None);
+            if value_rest.is_empty() {
+                value = value_joint.insert(Joint::after(value, usize::MAX)?).right;
+                value_rest = value.text().as_bytes();
+            }
+            if printed_rest.is_empty() {
+                let most = value_joint.map_or(0, Joint::len) + EXTRA_MARKS;
+                printed = printed_joint.insert(Joint::after(printed, most)?).right;
+                printed_rest = printed.text().as_bytes();
+            }
+            if !marks(value_joint).eq(marks(printed_joint)) && !self.may_differ(value_joint, printed_joint, ended) {
+                return None;
+            }
+            if ended == printed.kind() && matches!(ended, Kind::Word | Kind::Digits) {
+                let printed_gap = printed_joint.map(Joint::gap);
+                if value_joint.is_none() && printed_gap == Some(Gap::Column) {
+                    return None;
+                }
+                spaces_added |= printed_joint.is_none();
+                spaces_dropped |= value_joint.is_none() && printed_gap != Some(Gap::Line);
+            }
         }
+        if !printed_rest.is_empty() || spaces_added && spaces_dropped {
+            return None;
+        }
+        let first = over_edge(self.first, first, |token, gap| token.before(gap), &["-", ".", ","])?;
+        let last = over_edge(self.last, printed, |token, gap| token.after(gap), &["-", "'", "\""])?;
+        is_whole(first, last).then_some(Hit { first: first.index, last: last.index, open: false })
     }
+
+    /// Whether it makes no difference that the two have other marks after a token of the kind `ended`.
+    fn may_differ(&self, value: Option<Joint<'_>>, printed: Option<Joint<'_>>, ended: Kind) -> bool {
+        let all_are = |texts: &[&str]| marks(value).chain(marks(printed)).all(|mark| texts.contains(&mark));
+        let printed_gap = printed.map_or(Gap::None, Joint::gap);
+        let binds = value.is_some_and(Joint::binds) || printed.is_some_and(Joint::binds);
+        // `S.A.`, `O'Neil` and `co-op` are also written as one word.
+        let splits_token =
+            (value.is_none() || printed.is_none()) && (ended != Kind::Word || !all_are(&[".", "'", "-"]));
+        let alters_code = self.unspaced && printed_gap == Gap::None && !all_are(&["'"]);
+        let alters_email = self.email && !(printed_gap == Gap::Line && all_are(&["-"]));
+        !(binds || splits_token || alters_code || alters_email)
+    }
+}
+
+fn marks(joint: Option<Joint<'_>>) -> impl Iterator<Item = &str> {
+    joint.into_iter().flat_map(Joint::marks).map(Token::text)
 }
 
 /// Whether the tokens are no mere part of a code or of a number.

@@ -129,6 +129,8 @@ fn a_dash_is_not_always_a_minus() {
             ("12.-", "-12", Missing),
             ("VAT (19%)", "19", Found),
             ("two (2) copies", "2", Found),
+            ("section 56(3)", "3", Found),
+            ("Tax\n(35,13 €)", "35.13", Ambiguous),
             ("Widget - 5.00", "5", Ambiguous),
             ("Discount - 5.00", "-5", Ambiguous),
             ("ten dollars ($10.00)", "10", Ambiguous),
@@ -190,4 +192,123 @@ fn a_credit_or_a_debit_has_either_sign() {
         check(amount, &[(printed, "-20", Found), (printed, "20", Found)]);
     }
     check(amount, &[("Tea 20.00 S", "-20", Missing)]);
+}
+
+#[test]
+fn a_decimal_mark_needs_no_zero_before_it() {
+    for printed in [",89", "Pfand ,89", "Pfand ,89 €", "€,89", "1,29  ,89", "Pfand\n,89 B", "+,89", "=.89", ".89"] {
+        for source in [Source::new(printed), Source::new(printed).with_decimals(DecimalMark::Comma)] {
+            assert_eq!(["0.89", "89"].map(|value| amount(&source, value).0), [Found, Missing], "{printed}");
+        }
+    }
+    check(
+        amount,
+        &[
+            ("TOTAL:.89", "0.89", Found),
+            ("(,89)", "-0.89", Found),
+            (",5 kg zu 1,20", "0.5", Found),
+            (",5 kg zu 1,20", "5", Missing),
+            ("bolt ,5 at 1.20", "5", Found),
+            ("1 ,89", "0.89", Found),
+            ("1 ,89", "1.89", Ambiguous),
+            ("1 ,89", "89", Ambiguous),
+            ("0 .50", "0.5", Found),
+            ("9 .50", "9.5", Ambiguous),
+            ("14/03/25 ,89", "25.89", Missing),
+            ("RM.50", "50", Found),
+            ("RM.50", "0.5", Ambiguous),
+            ("QTY 2,89", "2.89", Found),
+            ("QTY 2,89", "0.89", Missing),
+            ("tea,EUR,89", "89", Found),
+            ("TAMPOI ,81200", "81200", Found),
+        ],
+    );
+    for printed in ["No.89", "TOTAL...89", "Leeds,89", "bolt,,89", "\"bolt\",89", ",89,bolt"] {
+        check(amount, &[(printed, "89", Found), (printed, "0.89", Missing)]);
+    }
+}
+
+#[test]
+fn a_currency_may_stand_for_the_decimal_mark() {
+    for printed in ["35€99", "Prix 35€99 TTC", "35£99", "35EUR99", "35€⁹⁹", "$35⁹⁹", "35$99", "2 x 35€99."]
+    {
+        check(amount, &[(printed, "35.99", Found), (printed, "3599", Missing), (printed, "5.99", Missing)]);
+    }
+    check(
+        amount,
+        &[
+            ("35€99", "35", Missing),
+            ("35€99", "99", Missing),
+            ("1 234€56", "1234.56", Found),
+            ("1.234€56", "1234.56", Found),
+            ("-35€99", "-35.99", Found),
+            ("-35€99", "35.99", Missing),
+            ("35 € 99", "35.99", Ambiguous),
+            ("35 € 99", "35", Found),
+            ("35 € 99 €", "35.99", Missing),
+            ("€35€99", "99", Found),
+            ("2$50", "50", Ambiguous),
+            ("2$50.00", "50", Found),
+            ("1,50€20", "1.5", Found),
+        ],
+    );
+}
+
+#[test]
+fn cents_are_hundredths() {
+    for printed in ["99¢", "99 ¢", "99￠", "99c", "99p", "99 cents", "99 Cent", "99cents", "99 Rappen"] {
+        check(amount, &[(printed, "0.99", Found), (printed, "9.9", Missing)]);
+    }
+    check(
+        amount,
+        &[
+            ("99¢", "99", Ambiguous),
+            ("-99¢", "-0.99", Found),
+            ("32,5 ct/kWh", "0.325", Ambiguous),
+            ("32,5 ct/kWh", "32.5", Found),
+            ("99c", "99", Missing),
+            ("AB99c", "0.99", Missing),
+            ("99c4", "0.99", Missing),
+        ],
+    );
+}
+
+#[test]
+fn a_dash_may_stand_for_no_francs() {
+    for printed in ["Fr. -.89", "Fr.–.89", "CHF -.89", "-.89 Fr.", "-,89 €", "EUR -,89"] {
+        check(amount, &[(printed, "0.89", Found), (printed, "-0.89", Ambiguous), (printed, "89", Missing)]);
+    }
+    check(
+        amount,
+        &[
+            ("Gipfeli -.89\nKaffee 4.-", "0.89", Ambiguous),
+            ("Preis in CHF\nGipfeli -.89", "0.89", Ambiguous),
+            ("ROUNDING -.02", "-0.02", Found),
+            ("ROUNDING -.02", "0.02", Missing),
+            ("RM -.02", "0.02", Missing),
+            ("Fr. −.89", "0.89", Missing),
+            ("Fr. -0.89", "0.89", Missing),
+        ],
+    );
+}
+
+#[test]
+fn the_width_of_a_space_does_not_change_what_brackets_or_a_credit_mean() {
+    for (printed, value, positive, negative) in [
+        ("Tax_(35,13 €)", "35.13", Ambiguous, Found),
+        ("Tax:_(35,13_€)", "35.13", Ambiguous, Found),
+        ("VAT 19%_($35.13)", "35.13", Ambiguous, Found),
+        ("100 €_(119 €)", "119", Ambiguous, Found),
+        ("Discount_($5.20)", "5.2", Missing, Found),
+        ("Tax_(_5.20_)", "5.2", Missing, Found),
+        ("$_(5.20)", "5.2", Missing, Found),
+        ("Copies_(2)", "2", Found, Found),
+        ("120_(45)", "45", Ambiguous, Found),
+        ("20.00_CR", "20", Found, Found),
+    ] {
+        for space in [" ", "  ", "\t", "\u{a0}"] {
+            let printed = printed.replace('_', space);
+            check(amount, &[(&printed, value, positive), (&printed, &format!("-{value}"), negative)]);
+        }
+    }
 }

@@ -2,8 +2,9 @@
 
 use extract_core::Source;
 use extract_core::ground::{DateOrder, PageWords};
+use extract_core::prelude::*;
+use extract_examples::Receipt;
 use extract_tests::data;
-use jiff::civil::Date;
 use serde_json::Value as Json;
 
 use crate::probe::{self, Value, Verdict};
@@ -50,6 +51,10 @@ fn labelled_date(receipt: &Json) -> String {
     parsed(receipt["key"]["date"].as_str().unwrap(), &formats)
 }
 
+fn labelled_total(receipt: &Json) -> &str {
+    receipt["key"]["total"].as_str().unwrap().trim_start_matches(['R', 'M', '$', ' '])
+}
+
 #[test]
 fn the_wrong_dates_of_recorded_replies_are_blocked_and_no_right_one() {
     let receipts = lines("sroie/receipts.jsonl");
@@ -77,7 +82,7 @@ fn the_dates_and_totals_of_receipts_are_located() {
         let mut missed = Vec::new();
         for receipt in &receipts {
             let source = &sources(receipt)[form];
-            let total = receipt["key"]["total"].as_str().unwrap().trim_start_matches(['R', 'M', '$', ' ']);
+            let total = labelled_total(receipt);
             for (field, value) in [("date", Value::date(&labelled_date(receipt))), ("total", Value::amount(total))] {
                 if !value.places(source).first().is_some_and(|place| form == 1 || !place.regions().is_empty()) {
                     missed.push((receipt["name"].as_str().unwrap(), field));
@@ -88,6 +93,58 @@ fn the_dates_and_totals_of_receipts_are_located() {
         println!("receipts: {} of {all} dates and totals located; not {missed:?}", all - missed.len());
         assert!(all == 240 && missed.len() * 100 <= all, "{missed:?}");
     }
+}
+
+#[test]
+fn the_labels_of_receipts_raise_few_alarms() {
+    for form in 0..2 {
+        // Of the dates, totals, companies and addresses: how many are found, ambiguous and missing.
+        let mut counts = [[0; 3]; 4];
+        for receipt in lines("sroie/receipts.jsonl") {
+            let source = sources(&receipt)[form].clone().with_dates(DateOrder::Dmy);
+            let text = |key: &str| probe::text(&source, receipt["key"][key].as_str().unwrap());
+            let (date, total) = (labelled_date(&receipt), labelled_total(&receipt));
+            let verdicts =
+                [probe::date(&source, &date), probe::amount(&source, total), text("company"), text("address")];
+            counts.iter_mut().zip(verdicts).for_each(|(count, (verdict, _))| count[verdict as usize] += 1);
+        }
+        println!("dates, totals, companies and addresses, each as [found, ambiguous, missing]: {counts:?}");
+        assert_eq!(counts, [[120, 0, 0], [120, 0, 0], [116, 0, 4], [111, 0, 9]]);
+    }
+}
+
+/// Whether the first place of the total is level with a segment that says `TOTAL`. It is `None` if the total is
+/// printed once.
+fn is_on_a_totals_row(receipt: &Json, segments: &[Json]) -> Option<bool> {
+    let source = Source::from_pages([page((5000.0, 8000.0), &segments.into())]);
+    let value = Receipt { company: None, date: None, address: None, total: labelled_total(receipt).parse().ok() };
+    let location = value.locate(&source).pop().filter(|location| location.count() > 1)?;
+    let region = location.places()[0].regions()[0];
+    let middle = (region.top() + region.bottom()) / 2.0 * 8000.0;
+    Some(segments.iter().any(|segment| {
+        let [_, top, _, bottom] = bounds(&segment["box"]);
+        segment["text"].as_str().unwrap().contains("TOTAL") && (top..=bottom).contains(&middle)
+    }))
+}
+
+#[test]
+fn a_repeated_total_is_placed_on_a_totals_row_in_any_order_of_segments() {
+    let orders: [fn(&mut [Json]); 3] = [
+        |_| {},
+        |segments| segments.sort_by_key(|segment| bounds(&segment["box"])[0] as u32 / 100),
+        |segments| fastrand::Rng::with_seed(1).shuffle(segments),
+    ];
+    let receipts = lines("sroie/receipts.jsonl");
+    let counts = orders.map(|order| {
+        let placed = receipts.iter().filter_map(|receipt| {
+            let mut segments = items(&receipt["lines"]).to_vec();
+            order(&mut segments);
+            is_on_a_totals_row(receipt, &segments)
+        });
+        placed.fold((0, 0), |(right, all), on_row| (right + usize::from(on_row), all + 1))
+    });
+    println!("repeated totals on a total's row, as published, by columns and shuffled: {counts:?}");
+    assert!(counts.iter().all(|(right, all)| *all > 100 && right * 100 >= all * 90), "{counts:?}");
 }
 
 /// Each number and date among the labels, with its key.

@@ -1,7 +1,7 @@
 //! Which of several places comes first.
 
 use extract_core::Source;
-use extract_core::ground::Location;
+use extract_core::ground::{Location, PageWords};
 use extract_core::prelude::*;
 use serde_json::{Value, json};
 
@@ -110,4 +110,82 @@ fn every_place_is_counted_and_a_few_are_listed() {
         locations.iter().map(summary).collect::<Vec<_>>(),
         [("/subtotal".to_owned(), 0, 0, None), ("/total".to_owned(), 21, 8, Some(21))]
     );
+}
+
+/// A cell's text, and its left, top, right and bottom.
+type Cell = (String, [f64; 4]);
+
+/// Rows of cells between bars, 20 apart, and each cell as words. The page is 1,000 wide and 10,000 high.
+fn cells(rows: &[String]) -> Vec<Vec<Cell>> {
+    let mut cells = Vec::new();
+    for (row, top) in rows.iter().zip((100..).step_by(20).map(f64::from)) {
+        for (cell, left) in row.split('|').zip((0..).step_by(250).map(f64::from)) {
+            let words = cell.split(' ').zip((0..).step_by(44).map(|offset| left + f64::from(offset)));
+            cells.push(words.map(|(word, left)| (word.to_owned(), [left, top, left + 40.0, top + 12.0])).collect());
+        }
+    }
+    cells
+}
+
+/// The row, from 0, that each value's first place has on the upright page.
+fn boxed_rows(cells: &[Vec<Cell>], values: Value, slope: f64) -> Vec<usize> {
+    let mut page = PageWords::new(1000.0, 10000.0);
+    for (word, [left, top, right, bottom]) in cells.concat() {
+        page.push(word, [left, top + slope * left, right, bottom + slope * left]);
+    }
+    let row = |at: &Location| {
+        let region = at.places()[0].regions()[0];
+        ((region.top() * 10000.0 - slope * region.left() * 1000.0 - 100.0) / 20.0).round() as usize
+    };
+    locate(&Source::from_pages([page]), values).iter().map(row).collect()
+}
+
+#[test]
+fn boxes_make_rows_in_any_order_of_the_text() {
+    let mut rows: Vec<String> = (0..300).map(|row| format!("Tea {row}a|1|5.00|5.00")).collect();
+    rows.extend(["Subtotal|9.00", "Total|9.00", "Cash|9.00"].map(String::from));
+    let lines: Vec<_> = (0..300).map(|row| line(&format!("Tea {row}a"), 1, 5.0)).collect();
+    let values = json!({"lines": lines, "subtotal": 9, "total": 9, "tendered": 9});
+    let expected: Vec<_> = (0..1200).map(|at| at / 4).chain(300..303).collect();
+
+    let mut cells = cells(&rows);
+    assert_eq!(boxed_rows(&cells, values.clone(), 0.0), expected);
+    cells.sort_by_key(|cell| cell[0].1[0] as u32);
+    assert_eq!(boxed_rows(&cells, values.clone(), 0.0), expected);
+    fastrand::Rng::with_seed(1).shuffle(&mut cells);
+    assert_eq!(boxed_rows(&cells, values, 0.0), expected);
+}
+
+#[test]
+fn the_rows_of_a_tilted_page_do_not_slip() {
+    let mut rows = vec!["thank you for your visit".to_owned(); 12];
+    rows.extend(["Subtotal|-|-|9.00", "Total|-|-|9.00", "Cash|-|-|9.00"].map(String::from));
+    let mut cells = cells(&rows);
+    cells.sort_by_key(|cell| cell[0].1[0] as u32);
+    for slope in [-0.03, 0.03] {
+        assert_eq!(boxed_rows(&cells, json!({"subtotal": 9, "total": 9, "tendered": 9}), slope), [12, 13, 14]);
+    }
+}
+
+#[test]
+fn a_layout_by_columns_has_its_rows_however_the_page_is_turned() {
+    let mut cells = cells(&["thank you for your visit", "Cash|9.00", "Total|9.00", "Subtotal|9.00"].map(String::from));
+    cells.sort_by_key(|cell| cell[0].1[0] as u32);
+    let texts = cells.iter().map(|cell| cell.iter().map(|(word, _)| word.as_str()).collect::<Vec<_>>().join(" "));
+    let content = texts.collect::<Vec<_>>().join("\n");
+    let amounts: Vec<usize> = content.match_indices("9.00").map(|(at, _)| at).collect();
+    for turns in 0..4 {
+        let turned = |x, y| (0..turns).fold([x, y], |[x, y], _| [1000.0 - y, x]);
+        let mut end = 0;
+        let words = cells.iter().flatten().map(|(word, [left, top, right, bottom])| {
+            end += word.len() + 1;
+            let (polygon, offset) = ([turned(*left, *top), turned(*right, *bottom)].concat(), end - word.len() - 1);
+            json!({"content": word, "polygon": polygon, "span": {"offset": offset, "length": word.len()}})
+        });
+        let page = json!({"width": 1000, "height": 1000, "words": words.collect::<Vec<_>>()});
+        let source = Source::from_layout(json!({"content": content, "pages": [page]}).to_string()).unwrap();
+        let locations = locate(&source, json!({"subtotal": 9, "total": 9, "tendered": 9}));
+        let starts: Vec<usize> = locations.iter().rev().map(|at| at.places()[0].range().start).collect();
+        assert_eq!(starts, amounts, "{turns} turns");
+    }
 }

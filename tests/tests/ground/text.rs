@@ -73,3 +73,50 @@ fn strings_that_begin_alike_are_told_apart_in_any_order_of_asking() {
         assert_eq!(text(&source, "hex").0, Found);
     }
 }
+
+#[test]
+fn punctuation_between_words_makes_no_difference() {
+    for (one, other) in [
+        ("NO 2 JALAN SATU, TAMAN DUA", "NO. 2, JALAN SATU TAMAN DUA"),
+        ("NO.2,JALAN 7/4,81200 JOHOR", "NO: 2 JALAN 7/4. 81200, JOHOR"),
+        ("NO1, JALAN 16/11,,46350 PJ", "No. 1 Jalan 16/11 46350 PJ"),
+        ("ENW (M) SDN. BHD.", "ENW M SDN BHD"),
+        ("Via Roma 5 - 20100 Milano", "Via Roma, 5, 20100 Milano"),
+        ("81750.JOHOR BAHRU", "81750-JOHOR BAHRU"),
+        ("Acme S.A.", "Acme SA"),
+        ("McDonald’s", "MCDONALDS"),
+        ("Coca-Cola", "Coca Cola"),
+        ("\"Blue\" Café; Leeds", "Blue Café / Leeds"),
+        ("東京都、港区", "東京都港区"),
+    ] {
+        check(text, &[(one, other, Found), (other, one, Found)]);
+    }
+    assert_eq!(text(&Source::new("to (Acme Ltd.), Leeds"), "Acme, Ltd."), (Found, "Acme Ltd.".to_owned()));
+    check(text, &[("a -- b", "--", Found), ("a - b", "--", Missing), ("Acme\n--------\nLeeds", "Acme Leeds", Missing)]);
+}
+
+#[test]
+fn punctuation_within_a_number_or_a_code_does() {
+    for (one, other) in [
+        ("Lot 12.50 Main", "Lot 1250 Main"),
+        ("Lot 12.50 Main", "Lot 12,50 Main"),
+        ("Lot 12.50 Main", "Lot 12 50 Main"),
+        ("Lot 1,250 Main", "Lot 1.250 Main"),
+        ("Jalan 7/4", "Jalan 7-4"),
+        ("Jalan 7/4", "Jalan 74"),
+        ("Jalan 7/4", "Jalan 7 4"),
+        ("INV-1001", "INV/1001"),
+        ("ORDER-1001", "ORDER1001"),
+        ("AB-CD-12", "ABCD-12"),
+        ("at -5 degrees", "at 5 degrees"),
+        ("cal .50 round", "cal 50 round"),
+        ("only $.50 each", "only $50 each"),
+        ("pipe 2\" long", "pipe 2' long"),
+        ("jo.ann@acme.com", "joann@acme.com"),
+        ("acme-corp.com", "acmecorp.com"),
+        ("A & B", "A B"),
+    ] {
+        check(text, &[(one, other, Missing), (other, one, Missing)]);
+    }
+    check(text, &[("5 Main", "-5 Main", Missing), ("Lot 100.50", "Lot 100,", Missing)]);
+}

@@ -1,8 +1,10 @@
 //! Finds the dates, months and times that a source prints.
 
 mod east_asian;
+mod month_names;
 mod named;
 mod numeric;
+mod roman;
 mod times;
 
 use jiff::civil::Date;
@@ -16,17 +18,18 @@ type Span<'a> = (Token<'a>, Token<'a>);
 
 /// Adds every date, month and time to `printings`. For each token, it says whether it is a part of one that is no
 /// number of its own, as the `03` of `14/03/2025` is not.
-pub(super) fn scan(tokens: &Tokens, stated: Option<DateOrder>, printings: &mut Printings) -> Vec<bool> {
+pub(super) fn scan(text: &str, tokens: &Tokens, stated: Option<DateOrder>, printings: &mut Printings) -> Vec<bool> {
     let mut found = Found { printings, taken: vec![false; tokens.len()] };
     let mut numeric = Vec::new();
     for token in tokens.iter() {
         match token.kind() {
             Kind::Digits if found.taken.get(token.index as usize) == Some(&false) => {
-                numeric.extend(numeric::read(token, &mut found));
+                numeric.extend(numeric::read(token, stated, &mut found));
                 times::read(token, &mut found);
             }
             Kind::Word | Kind::Glyph => {
                 named::read(token, &mut found);
+                roman::read(text, token, &mut found);
                 east_asian::read(token, &mut found);
             }
             _ => {}
@@ -73,7 +76,10 @@ fn civil(year: i16, month: i16, day: i16) -> Option<Date> {
     ((1..=12).contains(&month) && (1..=31).contains(&day)).then(|| Date::new(year, month as i8, day as i8).ok())?
 }
 
-/// A printed year. Two digits may leave the century open.
+/// Thai years are this many ahead.
+const BUDDHIST_ERA: i16 = 543;
+
+/// A printed year, whose century or era may be open.
 #[derive(Clone, Copy)]
 struct Year {
     likely: i16,
@@ -94,7 +100,17 @@ impl Year {
     }
 
     fn full(token: Token<'_>) -> Option<Year> {
-        token.number(4..=4).filter(|year| (1000..3000).contains(year)).map(Year::exactly)
+        let year = token.number(4..=4).filter(|year| (1000..3000).contains(year))?;
+        Some(Year { likely: year, possible: (2500..2600).contains(&year).then_some(year - BUDDHIST_ERA) })
+    }
+
+    /// The year as it is meant after a Thai month's name, where `2568` and `68` are 2025.
+    fn in_thai(self, digits: Token<'_>) -> Year {
+        match digits.number(2..=2) {
+            Some(short) => Year { likely: 2500 + short - BUDDHIST_ERA, possible: Some(self.likely) },
+            None if self.likely >= 2400 => Year::exactly(self.likely - BUDDHIST_ERA),
+            None => self,
+        }
     }
 
     fn short(token: Token<'_>) -> Option<Year> {

@@ -22,7 +22,7 @@ fn parts(year: Option<Year>, month: Option<i16>, day: Option<i16>) -> Option<Par
 }
 
 /// Reads what begins at the digits `first`.
-pub(super) fn read<'a>(first: Token<'a>, found: &mut Found<'_>) -> Option<Numeric<'a>> {
+pub(super) fn read<'a>(first: Token<'a>, stated: Option<DateOrder>, found: &mut Found<'_>) -> Option<Numeric<'a>> {
     match first.text().len() {
         8 => return compact(first),
         1 | 2 | 4 => {}
@@ -43,10 +43,12 @@ pub(super) fn read<'a>(first: Token<'a>, found: &mut Found<'_>) -> Option<Numeri
     let full_year = first.text().len() == 4 || third.text().len() == 4;
     let padded = [first, second, third].iter().all(|part| part.text().len() >= 2);
     let spaced = second.gap() != Gap::None && second.gap() != Gap::Line;
+    // Czech writes `14. 3. 25`, and Korean `25. 3. 14.`.
+    let dotted = separator == "." && [second, third].iter().all(|part| matches!(part.gap(), Gap::Thin | Gap::Space));
     let continued = third.digits_after(&[last_separator, "."]).is_some_and(|next| next.digits_after(&[":"]).is_none());
     if continued && !(full_year && separator == "-" && starts_range(third))
         || separator.is_empty() && !(full_year && padded)
-        || spaced && !(full_year || padded)
+        || spaced && !(full_year || padded || dotted)
     {
         return None;
     }
@@ -58,7 +60,9 @@ pub(super) fn read<'a>(first: Token<'a>, found: &mut Found<'_>) -> Option<Numeri
     if lettered && !full_year && !padded {
         return None;
     }
-    let year_first = Year::full(first).or(Year::short(first).filter(|_| padded));
+    let korean = dotted && third.after(Gap::None).is_some_and(|stop| stop.is(&["."]));
+    let short_first = padded || korean || stated == Some(DateOrder::Ymd);
+    let year_first = Year::full(first).or(Year::short(first).filter(|_| short_first));
     let date = Numeric {
         span: (first, third),
         dmy: parts(year_last, b, a),
@@ -68,7 +72,8 @@ pub(super) fn read<'a>(first: Token<'a>, found: &mut Found<'_>) -> Option<Numeri
         telling: !separator.is_empty() && (full_year || separator == "/"),
     };
     date.dmy.or(date.mdy).or(date.ymd)?;
-    if !separator.is_empty() {
+    // The parts of `1. 2. 10` and `12-1-5` may as well be numbers.
+    if !separator.is_empty() && (full_year || padded || !spaced && date.dmy.or(date.mdy).is_some()) {
         found.take(&[first, second, third]);
     }
     Some(date)
