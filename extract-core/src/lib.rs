@@ -35,6 +35,7 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | `chrono`, `time`, `uuid` | those crates' types as fields |
+//! | `identifiers` | the check digits and code lists of `identifier = "..."` |
 //! | `schemars` | `JsonSchema` for each document |
 //! | `preserve_order` | the order of properties in [`Schema::to_value`] |
 //! | `engine` | model calls, a record store and its audit trail |
@@ -53,9 +54,13 @@ mod fit;
 mod format;
 mod gate;
 pub mod ground;
+#[cfg(feature = "identifiers")]
+mod identifier;
 mod json;
+mod key;
 mod leaf;
 mod lock;
+mod migrate;
 mod number;
 mod parsed;
 mod pattern;
@@ -76,6 +81,7 @@ pub use gate::{Accepted, Gate};
 pub use ground::Source;
 pub use jiff::Timestamp;
 pub use jiff::civil::{Date, DateTime, Time};
+pub use migrate::{MigrationError, StoredValue};
 pub use report::{Finding, Rejection, Report, Severity, Skipped};
 pub use rust_decimal::Decimal;
 pub use schema::public::*;

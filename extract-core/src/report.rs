@@ -6,6 +6,9 @@ use std::ops::Range;
 
 use serde_core::ser::{Serialize, SerializeStruct, Serializer};
 
+use crate::rules::Gap;
+use crate::shape::{Rule, Shape, Waive};
+
 /// A report lists this many findings at the most.
 pub(crate) const MAX_FINDINGS: usize = 100;
 
@@ -93,13 +96,40 @@ pub struct Finding {
     pub(crate) scope: Vec<String>,
     /// Each operand that a rule compared, and its value. This is document data.
     pub(crate) compared: Vec<(&'static str, String)>,
+    pub(crate) origin: Option<Origin>,
 }
+
+/// The rule behind a finding, with what it takes to put that in words.
+#[derive(Clone)]
+pub(crate) struct Origin {
+    /// The type that declares the rule.
+    pub(crate) shape: &'static Shape,
+    pub(crate) rule: &'static Rule,
+    /// The finding is about one item of the rule's list.
+    pub(crate) is_item: bool,
+    /// Why the rule had no result; `None` if it is false.
+    pub(crate) gap: Option<Gap>,
+    /// The value of each expression in `explain`. This is document data.
+    pub(crate) told: Vec<String>,
+    /// What the rule's function said. This is document data.
+    pub(crate) words: Option<String>,
+}
+
+/// The rest follows from the finding's other members.
+impl PartialEq for Origin {
+    fn eq(&self, other: &Origin) -> bool {
+        (&self.told, &self.words) == (&other.told, &other.words)
+    }
+}
+
+impl Eq for Origin {}
 
 impl Finding {
     /// An error, until a [`Collector`] gives it its severity.
     pub(crate) fn new(gate: u8, code: &'static str, path: String, message: impl Into<Cow<'static, str>>) -> Finding {
         let (severity, message) = (Severity::Error, message.into());
-        Finding { gate, code, path, severity, rule: None, message, span: None, scope: Vec::new(), compared: Vec::new() }
+        let (scope, compared) = (Vec::new(), Vec::new());
+        Finding { gate, code, path, severity, rule: None, message, span: None, scope, compared, origin: None }
     }
 
     /// The gate that found it: 1 for syntax, 2 for shape, 3 for rules.
@@ -136,6 +166,12 @@ impl Finding {
     #[doc(hidden)]
     pub fn __scope(&self) -> &[String] {
         if self.scope.is_empty() { std::slice::from_ref(&self.path) } else { &self.scope }
+    }
+
+    /// Who may let it pass. A rule's `waive` also covers its `unchecked` and `arithmetic`, or a null would get round it.
+    #[doc(hidden)]
+    pub fn __waive(&self) -> Waive {
+        self.origin.as_ref().map_or(Waive::Reviewer, |origin| origin.rule.waive)
     }
 }
 

@@ -82,6 +82,9 @@ impl<'a> Item<'a> {
                 if matches!(data.fields, syn::Fields::Unnamed(_)) || attrs.serde.transparent.is_some() {
                     if let [only] = &mut fields.wire[..] {
                         only.attrs.constraints.splice(..0, attrs.constraints.drain(..));
+                        if only.attrs.identifier.is_none() {
+                            only.attrs.identifier = attrs.identifier.take();
+                        }
                     }
                     Body::Newtype(fields)
                 } else {

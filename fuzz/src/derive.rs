@@ -4,6 +4,8 @@
 mod ast;
 #[path = "../../extract-derive/src/attr/mod.rs"]
 mod attr;
+#[path = "../../extract-derive/src/dotted.rs"]
+mod dotted;
 #[path = "../../extract-derive/src/errors.rs"]
 mod errors;
 #[path = "../../extract-derive/src/literal.rs"]
@@ -12,7 +14,7 @@ mod literal;
 mod pattern;
 #[path = "../../extract-derive/src/rule/mod.rs"]
 mod rule;
-#[path = "../../extract-derive/src/valid.rs"]
+#[path = "../../extract-derive/src/valid/mod.rs"]
 mod valid;
 
 /// Whether the derive takes a declaration. Its last stage, `expand`, runs only inside the compiler.

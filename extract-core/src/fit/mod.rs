@@ -3,9 +3,11 @@
 
 mod constraint;
 mod cycle;
+mod dotted;
 
 pub use constraint::{Limit, constraint};
 pub use cycle::cycles;
+pub use dotted::{at, key, reads};
 
 use crate::const_text::{ConstText, same};
 use crate::shape::{Body, Field, Named, Shape, Spelling, Tagging};
@@ -53,36 +55,63 @@ pub const fn since(field: &Field) {
 /// Checks `grounded`.
 #[track_caller]
 pub const fn grounded(field: &Field) {
-    let mut shape = field.shape.value();
-    while let Shape::List(item) = shape {
-        shape = item.value();
-    }
+    let shape = item(field.shape);
     let is_number = matches!(shape, Shape::Integer(..) | Shape::Float | Shape::Decimal);
-    if !is_number && !matches!(shape, Shape::Text | Shape::Parsed | Shape::Spelled(Spelling::Date)) {
+    let is_date = matches!(shape, Shape::Spelled(Spelling::Date));
+    if field.any_sign && !is_number {
+        refuse(&["`any_sign` goes on a number; for this field, write `grounded` alone"]);
+    }
+    if field.any_year && !is_date {
+        refuse(&["`any_year` goes on a `Date`; for this field, write `grounded` alone"]);
+    }
+    if !is_number && !is_date && !matches!(shape, Shape::Text | Shape::Parsed) {
         refuse(&[
             "`grounded` goes on a string, a number or a `Date`, and not on a `DateTime`, an enum or any other type; for a struct, put it on the fields inside",
         ]);
     }
+    let mut outer = field;
+    while let Some(inner) = newtype_inside(outer.shape) {
+        if inner.grounded && (inner.any_sign != field.any_sign || inner.any_year != field.any_year) {
+            refuse(&["this field's newtype is `grounded` already, in another way; keep one of the two"]);
+        }
+        outer = inner;
+    }
 }
 
-/// Checks that the `at` of a rule leads to a field.
+/// Checks `identifier`.
 #[track_caller]
-pub const fn at(mut shape: &Shape, mut idents: &[&str]) {
-    while let [ident, rest @ ..] = idents
-        && !matches!(shape.value(), Shape::Link(_))
-    {
-        let Some(mut fields) = shape.value().fields() else {
-            return refuse(&["`at` cannot reach `", ident, "`: it leads only through structs and `Option`s of them"]);
-        };
-        while let [first, others @ ..] = fields
-            && !same(first.ident, ident)
-        {
-            fields = others;
+pub const fn identifier(field: &Field) {
+    if !cfg!(feature = "identifiers") {
+        refuse(&[
+            "`identifier` needs the feature `identifiers` of extract-core; add `features = [\"identifiers\"]` to that dependency",
+        ]);
+    }
+    if !matches!(item(field.shape), Shape::Text | Shape::Parsed) {
+        refuse(&["`identifier` goes on a `String`, which keeps leading zeros, or on an `Option` or a `Vec` of them"]);
+    }
+    let mut outer = field;
+    while let Some(inner) = newtype_inside(outer.shape) {
+        if inner.identifier.is_some() {
+            refuse(&["this field's newtype has an `identifier` already; keep one of the two"]);
         }
-        let [found, ..] = fields else {
-            return refuse(&["`at` names no field: there is no `", ident, "` in that struct"]);
-        };
-        (shape, idents) = (found.shape, rest);
+        outer = inner;
+    }
+}
+
+/// The shape behind any newtypes, `Option`s and lists.
+const fn item(shape: &Shape) -> &Shape {
+    match shape.value() {
+        Shape::List(inner) => item(inner),
+        other => other,
+    }
+}
+
+/// The field of the first newtype behind any `Option`s and lists.
+const fn newtype_inside(shape: &Shape) -> Option<&'static Field> {
+    match shape {
+        Shape::Nullable(inner) | Shape::List(inner) => newtype_inside(inner),
+        Shape::Named(Named { body: Body::Newtype(field), .. }) => Some(field),
+        _ => None,
     }
 }
 

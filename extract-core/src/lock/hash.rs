@@ -2,7 +2,7 @@
 
 use super::rule_text::RuleText;
 use crate::number::Number;
-use crate::shape::{Bound, Check, Constraint, Description};
+use crate::shape::{Bound, Check, Constraint, Description, Renamed};
 
 const PRIME: u128 = 0x0100_0000_01b3;
 
@@ -71,6 +71,15 @@ impl Hash {
         while let [text, rest @ ..] = texts {
             self = self.text(text);
             texts = rest;
+        }
+        self
+    }
+
+    /// Adds nothing if there is no earlier name.
+    pub(super) const fn renames(mut self, mut renames: &[Renamed]) -> Hash {
+        while let [Renamed { name, before }, rest @ ..] = renames {
+            self = self.text("renamed_from").text(name).word(*before as u64);
+            renames = rest;
         }
         self
     }

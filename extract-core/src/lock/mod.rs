@@ -1,6 +1,7 @@
 //! Fingerprints of a shape, and their comparison with a lock.
 //!
 //! What is hashed, and how, is lock format 1. It never changes, or an upgrade would fail its users' builds.
+//! So an attribute that joins the format adds to a hash only where it is used.
 
 mod compare;
 mod hash;

@@ -5,7 +5,7 @@
 
 use super::hash::Hash;
 use crate::const_text::ConstText;
-use crate::shape::{Body, Data, Field, Named, Root, Rule, Shape, Spelling, Tagging, Variant};
+use crate::shape::{Body, Data, Field, Named, Root, Rule, Shape, Spelling, Tagging, Variant, Waive};
 
 /// Half of these are filled at most. Types past that are entered at each use.
 const SLOTS: usize = 8192;
@@ -108,6 +108,12 @@ impl<'a> Walk<'a> {
         walk.push(Hash::NEW.lines(root.prompt), Part { name: "prompt", ..Part::NONE });
         walk.push(Hash::NEW.word(root.max_bytes as u64), Part { name: "max_bytes", ..Part::NONE });
         walk.push(Hash::NEW.word(root.version as u64), Part { name: "version", ..Part::NONE });
+        if !root.key.is_empty() {
+            walk.push(hash_key(root), Part { name: "key", ..Part::NONE });
+        }
+        if !root.migrations.is_empty() {
+            walk.push(hash_migrations(root), Part { name: "migrate", ..Part::NONE });
+        }
         walk
     }
 
@@ -167,7 +173,7 @@ impl<'a> Walk<'a> {
             };
             // The name of an untagged variant is not on the wire.
             let name = if matches!(named.body, Body::Enum(Tagging::Untagged, _)) { "_" } else { variant.name };
-            let hash = Hash::NEW.text(form).description(variant.description);
+            let hash = Hash::NEW.text(form).description(variant.description).renames(variant.renamed_from);
             holder.parent = self.push(hash, Part { kind: Kind::Variant, name, ident: variant.name, ..owned });
             (data, variants) = (variant.data, rest);
         }
@@ -181,8 +187,12 @@ impl<'a> Walk<'a> {
 
     const fn field(&mut self, field: &'static Field, keyed: bool, holder: Part) {
         let flags = field.needed as u64 | (field.grounded as u64) << 1 | (field.flatten as u64) << 2;
+        let flags = flags | (field.any_sign as u64) << 3 | (field.any_year as u64) << 4;
         let mut hash = Hash::NEW.description(field.description).constraints(field.constraints);
-        hash = hash.word(flags).word(field.since as u64);
+        hash = hash.word(flags).word(field.since as u64).renames(field.renamed_from);
+        if let Some(identifier) = field.identifier {
+            hash = hash.text("identifier").text(identifier.name());
+        }
         let (mut shape, mut lists, mut first_use) = (field.shape, 0, None);
         loop {
             (hash, shape) = match *shape {
@@ -228,9 +238,49 @@ impl<'a> Walk<'a> {
 }
 
 const fn hash_rule(rule: &Rule) -> Hash {
-    let hash = Hash::NEW.rule(rule.text).word(rule.advisory as u64 | (rule.if_known as u64) << 1).texts(rule.at);
+    let mut hash = Hash::NEW.rule(rule.text).word(rule.advisory as u64 | (rule.if_known as u64) << 1).texts(rule.at);
+    hash = match rule.waive {
+        Waive::Reviewer => hash,
+        Waive::Approver => hash.text("waive approver"),
+        Waive::Never => hash.text("waive never"),
+    };
+    // What an expression reads follows from its text.
+    if !rule.reads.is_empty() && rule.function().is_some() {
+        hash = hash.text("reads").texts(rule.reads);
+    }
+    let (mut pieces, mut is_words) = (rule.explain, true);
+    while let [piece, rest @ ..] = pieces {
+        hash = if is_words { hash.text("explain").lines(piece) } else { hash.rule(piece) };
+        (pieces, is_words) = (rest, !is_words);
+    }
     match rule.message {
         Some(message) => hash.lines(message),
         None => hash,
     }
+}
+
+/// The key counts by its wire names, as stored records have those.
+const fn hash_key(root: &Root) -> Hash {
+    let (mut hash, mut parts) = (Hash::NEW, root.key);
+    while let [part, others @ ..] = parts {
+        let (mut shape, mut idents) = (root.shape, *part);
+        while let [ident, rest @ ..] = idents
+            && let Some(field) = shape.field(ident)
+        {
+            if !field.flatten {
+                hash = hash.text(field.name);
+            }
+            (shape, idents) = (field.shape, rest);
+        }
+        (hash, parts) = (hash.word(0), others);
+    }
+    hash
+}
+
+const fn hash_migrations(root: &Root) -> Hash {
+    let (mut hash, mut steps) = (Hash::NEW, root.migrations);
+    while let [step, rest @ ..] = steps {
+        (hash, steps) = (hash.word(step.from as u64).text(step.function), rest);
+    }
+    hash
 }

@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::marker::PhantomData;
 
 use jiff::Span;
 use jiff::civil::Date;
 
-pub use super::lists::{all, any, count, pairs, sum, unique};
+pub use super::callback::Function;
+pub use super::lists::{all, any, count, count_where, first, last, max, min, pairs, running, sum, unique};
 use super::operand::{Ordered, Value};
 use super::{Civil, Gap, Known, Num, Text};
 use crate::spelled::Spelled;
@@ -96,6 +96,12 @@ pub fn near<V: Value>(left: Known<V>, right: Known<V>, tolerance: Known<Num>) ->
     Ok(left.near(&right, tolerance?))
 }
 
+/// `==` under `within_percent`.
+pub fn near_percent<V: Value>(left: Known<V>, right: Known<V>, percent: Known<Num>) -> Known<bool> {
+    let (left, right) = both(left, right)?;
+    Ok(left.same(&right) || left.near(&right, right.tolerance(percent?)?))
+}
+
 /// `<`, `<=`, `>` or `>=`, as `wanted` says.
 #[cfg_attr(not(debug_assertions), inline(always))]
 pub fn order<V: Ordered>(left: Known<V>, right: Known<V>, wanted: fn(Ordering) -> bool) -> Known<bool> {
@@ -158,6 +164,18 @@ pub fn round(value: Known<Num>, places: Known<Num>) -> Known<Num> {
     Ok(value.round(u32::try_from(places.whole()?).map_err(|_| Gap::Arithmetic)?))
 }
 
+/// `starts_with(e, start)`.
+#[inline]
+pub fn starts_with(text: Known<Text<'_>>, start: Known<Text<'_>>) -> Known<bool> {
+    both(text, start).map(|(text, start)| text.0.starts_with(&*start.0))
+}
+
+/// `ends_with(e, end)`.
+#[inline]
+pub fn ends_with(text: Known<Text<'_>>, end: Known<Text<'_>>) -> Known<bool> {
+    both(text, end).map(|(text, end)| text.0.ends_with(&*end.0))
+}
+
 /// `days(from, to)`.
 pub fn days(from: Known<Civil<Date>>, to: Known<Civil<Date>>) -> Known<Num> {
     let (from, to) = both(from, to)?;
@@ -169,38 +187,4 @@ pub fn add_months(date: Known<Civil<Date>>, months: Known<Num>) -> Known<Civil<D
     let (date, months) = both(date, months)?;
     let span = i64::try_from(months.whole()?).ok().and_then(|months| Span::new().try_months(months).ok());
     span.and_then(|span| date.0.checked_add(span).ok()).map(Civil).ok_or(Gap::Arithmetic)
-}
-
-/// The function of `rule(NAME, with = FUNCTION)`. The compiler infers `Signature`.
-#[diagnostic::on_unimplemented(
-    message = "this is no function that a rule can call",
-    label = "expected `fn(&{T}) -> bool`",
-    note = "it may return `Option<bool>`, where `None` is unknown",
-    note = "on a type with `#[extract(context = C)]`, it may be `fn(&{T}, &C) -> bool`"
-)]
-pub trait Function<T, C: ?Sized, Signature> {
-    /// Calls it.
-    fn run(self, value: &T, context: &C) -> Known<bool>;
-}
-
-/// A function that takes the value alone.
-pub struct Alone<R>(PhantomData<R>);
-
-/// A function that takes the context too.
-pub struct WithContext<R>(PhantomData<R>);
-
-#[diagnostic::do_not_recommend]
-impl<T, C: ?Sized, R: Into<Option<bool>>, F: FnOnce(&T) -> R> Function<T, C, Alone<R>> for F {
-    #[inline]
-    fn run(self, value: &T, _: &C) -> Known<bool> {
-        self(value).into().ok_or(Gap::Unknown)
-    }
-}
-
-#[diagnostic::do_not_recommend]
-impl<T, C: ?Sized, R: Into<Option<bool>>, F: FnOnce(&T, &C) -> R> Function<T, C, WithContext<R>> for F {
-    #[inline]
-    fn run(self, value: &T, context: &C) -> Known<bool> {
-        self(value, context).into().ok_or(Gap::Unknown)
-    }
 }

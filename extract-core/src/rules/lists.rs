@@ -1,13 +1,14 @@
 //! The rule language's functions over lists.
 
+use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::hash::{Hash, Hasher};
 
 use smallvec::SmallVec;
 
-use super::functions::{add, and, not};
-use super::operand::Value;
-use super::{Known, Num};
+use super::functions::{add, and, both, not};
+use super::operand::{Ordered, Value};
+use super::{Gap, Known, Num};
 
 /// `count(list)`.
 #[inline]
@@ -23,6 +24,85 @@ pub fn sum<'a, T>(list: Known<&'a [T]>, term: impl Fn(&'a T) -> Known<Num>) -> K
         total = add(total, term(item));
     }
     total
+}
+
+/// `count(list, |x| condition)`.
+#[inline]
+pub fn count_where<'a, T>(list: Known<&'a [T]>, holds: impl Fn(&'a T) -> Known<bool>) -> Known<Num> {
+    sum(list, |item| Num::exact(holds(item)?.into(), 0))
+}
+
+/// `first(list, |x| e)`.
+#[inline]
+pub fn first<'a, T, V>(list: Known<&'a [T]>, value: impl Fn(&'a T) -> Known<V>) -> Known<V> {
+    value(list?.first().ok_or(Gap::Unknown)?)
+}
+
+/// `last(list, |x| e)`.
+#[inline]
+pub fn last<'a, T, V>(list: Known<&'a [T]>, value: impl Fn(&'a T) -> Known<V>) -> Known<V> {
+    value(list?.last().ok_or(Gap::Unknown)?)
+}
+
+/// `min(list, |x| e)`.
+#[inline]
+pub fn min<'a, T, V: Ordered>(list: Known<&'a [T]>, value: impl Fn(&'a T) -> Known<V>) -> Known<V> {
+    extreme(list?.iter().map(value), Ordering::Less)
+}
+
+/// `max(list, |x| e)`.
+#[inline]
+pub fn max<'a, T, V: Ordered>(list: Known<&'a [T]>, value: impl Fn(&'a T) -> Known<V>) -> Known<V> {
+    extreme(list?.iter().map(value), Ordering::Greater)
+}
+
+/// The value furthest to one `side`. A null could be that one, so it makes the result unknown.
+#[inline]
+fn extreme<V: Ordered>(values: impl Iterator<Item = Known<V>>, side: Ordering) -> Known<V> {
+    let further = |best, next| {
+        let (best, next): (V, V) = both(best, next)?;
+        Ok(if next.order(&best).ok_or(Gap::Unknown)? == side { next } else { best })
+    };
+    values.reduce(further).unwrap_or(Err(Gap::Unknown))
+}
+
+/// `running(list, start, |x| amount, |x| balance)`. `equal` is the rule's `==`.
+#[inline]
+pub fn running<'a, T>(
+    list: Known<&'a [T]>,
+    start: Known<Num>,
+    amount: impl Fn(&'a T) -> Known<Num>,
+    balance: impl Fn(&'a T) -> Known<Num>,
+    equal: impl Fn(Known<Num>, Known<Num>) -> Known<bool>,
+) -> Known<bool> {
+    first_break(list?, start, amount, balance, equal).map_or(Ok(true), |found| found.result)
+}
+
+/// An item whose balance is wrong, or cannot be checked.
+pub(super) struct Break<'a, T> {
+    pub(super) index: usize,
+    pub(super) item: &'a T,
+    /// The start, plus the amounts up to and including this item's.
+    pub(super) total: Known<Num>,
+    pub(super) result: Known<bool>,
+}
+
+#[inline]
+pub(super) fn first_break<'a, T>(
+    items: &'a [T],
+    mut total: Known<Num>,
+    amount: impl Fn(&'a T) -> Known<Num>,
+    balance: impl Fn(&'a T) -> Known<Num>,
+    equal: impl Fn(Known<Num>, Known<Num>) -> Known<bool>,
+) -> Option<Break<'a, T>> {
+    items.iter().enumerate().find_map(|(index, item)| {
+        total = add(total, amount(item));
+        let result = match balance(item) {
+            Err(Gap::Unknown) => Ok(true),
+            balance => equal(balance, total),
+        };
+        (result != Ok(true)).then_some(Break { index, item, total, result })
+    })
 }
 
 /// `all(list, |x| e)`.

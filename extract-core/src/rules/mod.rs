@@ -3,6 +3,8 @@
 //! The derive compiles an expression to calls of [`functions`]. Each part has the type [`Known`], so the compiler
 //! type-checks it, and a null or an overflow travels to the top.
 
+mod callback;
+mod fields;
 pub mod functions;
 mod lists;
 mod num;
@@ -14,12 +16,12 @@ pub use num::Num;
 pub use operand::{Civil, Operand, Text};
 pub use path::Path;
 pub use trace::Trace;
+pub(crate) use trace::{INCOMPUTABLE, NULL, RUNNING_TOTAL};
 
-use crate::ground::{Printed, Source};
-use crate::leaf::leaves_under;
-use crate::report::{Collector, Finding, Report, Severity, Skipped};
-use crate::shape::{Body, Field, Named, Rule, Shape};
-use crate::write::Tokens;
+use crate::ground::Source;
+use crate::report::{Collector, Finding, Origin, Report, Severity, Skipped};
+use crate::shape::{Rule, Shape};
+use callback::Verdict;
 use operand::Value;
 
 /// A value of the rule language, or why there is none.
@@ -87,8 +89,16 @@ impl<'s> Run<'s> {
 
     /// Takes the result of a function rule.
     #[inline]
-    pub fn function(&mut self, site: Site<'_>, result: Known<bool>) {
-        self.judge(site, None, |_| result);
+    pub fn function(&mut self, site: Site<'_>, verdict: Verdict) {
+        self.explained(site, verdict, &|_| {});
+    }
+
+    /// Takes the result of a function rule with `explain`, whose expressions `tell` records.
+    #[inline]
+    pub fn explained(&mut self, site: Site<'_>, verdict: Verdict, tell: &dyn Fn(&Trace)) {
+        if verdict.holds != Ok(true) {
+            self.report(site, None, verdict, tell);
+        }
     }
 
     /// Runs a rule that is one `all`. `names` lead to the list.
@@ -131,8 +141,30 @@ impl<'s> Run<'s> {
         for (index, item) in self.items(site, list).iter().enumerate() {
             let is_new = key(&Trace::off(), item).map(|key| seen.insert(key));
             if is_new != Ok(true) {
-                self.report(site, Some((names, index)), is_new, &|trace| drop(key(trace, item)));
+                self.report(site, Some((names, index)), Verdict { holds: is_new, words: None }, &|trace| {
+                    drop(key(trace, item))
+                });
             }
+        }
+    }
+
+    /// Runs a rule that is one `running`. Every balance after a wrong amount is wrong too, so it reports the first alone.
+    #[inline]
+    pub fn running<'v, T>(
+        &mut self,
+        site: Site<'_>,
+        names: &'static [&'static str],
+        (list, start): (Known<&'v [T]>, Known<Num>),
+        amount: impl Fn(&'v T) -> Known<Num>,
+        balance: impl Fn(&Trace, &'v T) -> Known<Num>,
+        equal: impl Fn(Known<Num>, Known<Num>) -> Known<bool>,
+    ) {
+        let items = self.items(site, list);
+        if let Some(found) = lists::first_break(items, start, amount, |item| balance(&Trace::off(), item), equal) {
+            self.report(site, Some((names, found.index)), Verdict { holds: found.result, words: None }, &|trace| {
+                _ = balance(trace, found.item);
+                _ = trace.note(RUNNING_TOTAL, found.total);
+            });
         }
     }
 
@@ -147,18 +179,19 @@ impl<'s> Run<'s> {
     fn judge(&mut self, site: Site<'_>, item: Option<Item>, holds: impl Fn(&Trace) -> Known<bool>) {
         let result = holds(&Trace::off());
         if result != Ok(true) {
-            self.report(site, item, result, &|trace| _ = holds(trace));
+            self.report(site, item, Verdict { holds: result, words: None }, &|trace| _ = holds(trace));
         }
     }
 
     /// Notes a rule that did not hold. `replay` runs it once more, to learn the values that it compared.
     #[cold]
-    fn report(&mut self, site: Site<'_>, item: Option<Item>, result: Known<bool>, replay: &dyn Fn(&Trace)) {
+    fn report(&mut self, site: Site<'_>, item: Option<Item>, verdict: Verdict, replay: &dyn Fn(&Trace)) {
+        let Verdict { holds: result, words } = verdict;
         let Shape::Named(named) = site.shape else { return };
         let Some(rule) = named.rules.get(site.rule) else { return };
         let path = || match item {
-            Some((names, index)) => format!("{}/{index}", site.path.pointer_to(site.shape, names)),
-            None => site.path.pointer_to(site.shape, rule.at),
+            Some((names, index)) => format!("{}/{index}", site.path.pointer_to(site.shape, names.iter().copied())),
+            None => site.path.pointer_to(site.shape, rule.at.iter().copied()),
         };
         if result == Err(Gap::Unknown) && (rule.advisory || rule.if_known) {
             return self.found.skipped.push(Skipped { path: path(), code: rule.name });
@@ -166,61 +199,20 @@ impl<'s> Run<'s> {
         self.found.add(if rule.advisory { Severity::Warning } else { Severity::Error }, || {
             let (code, message) = describe(rule, result);
             let mut scope: Vec<String> =
-                rule.reads.iter().map(|ident| site.path.pointer_to(site.shape, &[ident])).collect();
+                rule.reads.iter().map(|dotted| site.path.pointer_to(site.shape, dotted.split('.'))).collect();
             if scope.is_empty() {
                 scope.push(site.path.pointer());
             }
+            let trace::Notes { compared, told } = Trace::record(replay);
+            let (shape, is_item, gap) = (site.shape, item.is_some(), result.err());
             Finding {
                 rule: Some(rule.name),
                 scope,
-                compared: Trace::record(replay),
+                compared,
+                origin: Some(Origin { shape, rule, is_item, gap, told, words }),
                 ..Finding::new(3, code, path(), message)
             }
         });
-    }
-
-    /// Checks a `needed` field.
-    #[inline]
-    pub fn needed(&mut self, path: &Path<'_>, is_blank: bool) {
-        if is_blank {
-            let message = "expected a value; this field is needed, and is null or blank";
-            self.found.add(Severity::Error, || Finding::new(3, "not_found", path.pointer(), message));
-        }
-    }
-
-    /// Checks a `grounded` field.
-    pub fn grounded(&mut self, path: &Path<'_>, field: &'static Field, tokens: &Tokens<'_>) {
-        if grounds_itself(field.shape) {
-            return;
-        }
-        for leaf in leaves_under(path.pointer(), Some(field), tokens) {
-            let printed = match self.grounding {
-                Grounding::Skipped => {
-                    self.found.skipped.push(Skipped { path: leaf.path, code: "not_in_source" });
-                    continue;
-                }
-                Grounding::Required => None,
-                Grounding::Source(source) => Some(source.prints(&leaf.value)),
-            };
-            let (severity, code, message) = match printed {
-                Some(Printed::Yes) => continue,
-                Some(Printed::No) => (Severity::Error, "not_in_source", "expected a value that the source prints"),
-                Some(Printed::Ambiguous) => (
-                    Severity::Warning,
-                    "ambiguous",
-                    "the source prints this value only under one of two readings, such as the order of a date, a decimal mark or a sign",
-                ),
-                Some(Printed::Unknown) => {
-                    (Severity::Error, "unchecked", "expected a source with text to look this value up in")
-                }
-                None => (
-                    Severity::Error,
-                    "unchecked",
-                    "expected a source to look this value up in; give one with `source`, or say `without_source`",
-                ),
-            };
-            self.found.add(severity, || Finding::new(3, code, leaf.path, message));
-        }
     }
 
     /// Notes that the rules cannot run, because their trusted state is missing.
@@ -231,12 +223,16 @@ impl<'s> Run<'s> {
 }
 
 fn describe(rule: &Rule, result: Known<bool>) -> (&'static str, String) {
-    let function = rule.text.strip_prefix("with = ");
+    let function = rule.function();
     let name = rule.name;
     match (result, rule.message, function) {
         (Ok(_), Some(message), _) => (name, message.to_owned()),
         (Ok(_), None, Some(function)) => (name, format!("expected `{function}` to hold")),
-        (Ok(_), None, None) => (name, format!("expected {}", rule.text.replace(", within = ", ", within "))),
+        (Ok(_), None, None) => match rule.text.rsplit_once(", within_percent = ").filter(|(_, end)| !end.contains('"'))
+        {
+            Some((expression, percent)) => (name, format!("expected {expression}, within {percent}%")),
+            None => (name, format!("expected {}", rule.text.replace(", within = ", ", within "))),
+        },
         (Err(Gap::Unknown), _, Some(function)) => {
             ("unchecked", format!("cannot check `{name}`: `{function}` gave no answer"))
         }
@@ -247,14 +243,5 @@ fn describe(rule: &Rule, result: Known<bool>) -> (&'static str, String) {
             "arithmetic",
             format!("cannot check `{name}`: its arithmetic overflows, divides by zero or would lose a digit"),
         ),
-    }
-}
-
-/// Whether a newtype inside `shape` is `grounded` too, and so gives the findings itself.
-fn grounds_itself(shape: &Shape) -> bool {
-    match shape {
-        Shape::Nullable(inner) | Shape::List(inner) => grounds_itself(inner),
-        Shape::Named(Named { body: Body::Newtype(field), .. }) => field.grounded || grounds_itself(field.shape),
-        _ => false,
     }
 }

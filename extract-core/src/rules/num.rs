@@ -175,6 +175,11 @@ impl Num {
         self.compare(other).is_eq() || self.has_gap_within(other, tolerance)
     }
 
+    /// `percent` hundredths of this number, without its sign. It is a tolerance, so it may round.
+    pub(super) fn percent(self, percent: Num) -> Known<Num> {
+        Num { mantissa: 1, scale: 2, rounded: true }.times(percent)?.times(self.abs())
+    }
+
     fn has_gap_within(self, other: Num, tolerance: Num) -> bool {
         // The gap need not fit a `Decimal`. One that overflows an `i128` is 1e10 or more.
         let gap = self.aligned(other).and_then(|(left, right, scale)| Some((left.checked_sub(right)?, scale)));

@@ -120,6 +120,12 @@ pub trait Value {
         self.same(other)
     }
 
+    /// The tolerance that `within_percent` gives when this is the right side. Only numbers have one.
+    #[inline]
+    fn tolerance(&self, _percent: Num) -> Known<Num> {
+        Ok(Num::ZERO)
+    }
+
     /// Feeds a hasher the same for values that are [`same`](Self::same).
     fn feed(&self, hasher: &mut impl Hasher);
 
@@ -146,6 +152,10 @@ impl Value for Num {
     #[inline(always)]
     fn near(&self, other: &Num, tolerance: Num) -> bool {
         self.is_near(*other, tolerance)
+    }
+
+    fn tolerance(&self, percent: Num) -> Known<Num> {
+        self.percent(percent)
     }
 
     fn feed(&self, hasher: &mut impl Hasher) {

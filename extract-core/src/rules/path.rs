@@ -34,19 +34,7 @@ impl Path<'_> {
     }
 
     /// The pointer of the field that these Rust names lead to, from this value, whose shape is `shape`.
-    pub(super) fn pointer_to(&self, mut shape: &'static Shape, idents: &[&str]) -> String {
-        let mut pointer = self.pointer();
-        for ident in idents {
-            while let Shape::Link(link) = shape.value() {
-                shape = (link.target)();
-            }
-            let fields = shape.value().fields().unwrap_or_default();
-            let Some(field) = fields.iter().find(|field| field.ident == *ident) else { break };
-            if !field.flatten {
-                pointer.extend(["/", &escape_segment(field.name)]);
-            }
-            shape = field.shape;
-        }
-        pointer
+    pub(super) fn pointer_to<'i>(&self, shape: &Shape, idents: impl IntoIterator<Item = &'i str>) -> String {
+        self.pointer() + &shape.pointer(idents)
     }
 }

@@ -250,7 +250,7 @@ impl Walk<'_> {
     ) -> usize {
         let (mut unions, mut is_union, mut words, mut length) = (0_usize, false, 0, 0);
         let (branch, field) = (depth + 1, self.field);
-        while let [Variant { name, description, data }, rest @ ..] = variants {
+        while let [Variant { name, description, data, .. }, rest @ ..] = variants {
             (variants, self.field) = (rest, field);
             if let (Tagging::External, Data::Unit) = (tagging, data) {
                 (words, length) = (words + 1, length + characters(name));

@@ -3,11 +3,19 @@
 
 mod constraint;
 mod description;
+mod history;
+mod identifier;
+mod rule;
 
 pub use constraint::{Bound, Check, Constraint};
 pub use description::{Description, DescriptionBytes};
+pub use history::{Migration, Renamed};
+pub use identifier::Identifier;
+pub use rule::{Rule, Waive};
 
 use crate::Dialect;
+use crate::const_text::same;
+use crate::json::escape_segment;
 use crate::number::Number;
 
 /// What a type looks like on the wire. `Box` leaves no trace.
@@ -115,6 +123,10 @@ pub struct Variant {
     pub description: Description,
     /// Its data.
     pub data: Data,
+    /// What a person sees in place of its name.
+    pub label: Option<&'static str>,
+    /// Its earlier wire names, the oldest first.
+    pub renamed_from: &'static [Renamed],
 }
 
 /// What a variant holds.
@@ -149,25 +161,16 @@ pub struct Field {
     pub flatten: bool,
     /// The version that added the field; 0 if it was always there.
     pub since: u32,
-}
-
-/// A rule of gate 3.
-#[derive(Debug)]
-pub struct Rule {
-    /// The code of its findings.
-    pub name: &'static str,
-    /// `warn` rather than `rule`.
-    pub advisory: bool,
-    /// An unknown result is skipped, and does not block.
-    pub if_known: bool,
-    /// The expression and its `within`, spaced the same however the source is formatted; or `with = FUNCTION`.
-    pub text: &'static str,
-    /// The author's message.
-    pub message: Option<&'static str>,
-    /// The Rust names that lead to the field at which it points; none for its own object.
-    pub at: &'static [&'static str],
-    /// The Rust names of the fields that it reads; none if it may read the whole object.
-    pub reads: &'static [&'static str],
+    /// What a person sees in place of its name.
+    pub label: Option<&'static str>,
+    /// The kind of code that the value is; in a list, each item.
+    pub identifier: Option<Identifier>,
+    /// `grounded(any_sign)`: the source may print the number with the other sign.
+    pub any_sign: bool,
+    /// `grounded(any_year)`: the source may print the date's day and month alone.
+    pub any_year: bool,
+    /// Its earlier wire names, the oldest first.
+    pub renamed_from: &'static [Renamed],
 }
 
 /// A document type.
@@ -191,6 +194,58 @@ pub struct Root {
     pub package: &'static str,
     /// The Rust path of the type.
     pub rust_path: &'static str,
+    /// For each part of `key`, the Rust names that lead to it. [`Root::key_pointers`] has them in wire names.
+    pub key: &'static [&'static [&'static str]],
+    /// The `migrate` steps, the oldest first.
+    pub migrations: &'static [Migration],
+}
+
+impl Root {
+    /// The value of each member that a declaration does not state.
+    pub const PLAIN: Root = Root {
+        name: "",
+        version: 1,
+        prompt: "",
+        providers: &[],
+        locked: false,
+        max_bytes: 8 << 20,
+        shape: &Shape::Bool,
+        package: "",
+        rust_path: "",
+        key: &[],
+        migrations: &[],
+    };
+
+    /// The JSON Pointer of each part of `key`. Each leads to a scalar, or to or through a null.
+    pub fn key_pointers(&self) -> Vec<String> {
+        self.key.iter().map(|idents| self.shape.pointer(idents.iter().copied())).collect()
+    }
+}
+
+impl Variant {
+    /// The value of each member that a declaration does not state.
+    pub const PLAIN: Variant =
+        Variant { name: "", description: Description(""), data: Data::Unit, label: None, renamed_from: &[] };
+}
+
+impl Field {
+    /// The value of each member that a declaration does not state.
+    pub const PLAIN: Field = Field {
+        name: "",
+        ident: "",
+        description: Description(""),
+        shape: &Shape::Bool,
+        constraints: &[],
+        needed: false,
+        grounded: false,
+        flatten: false,
+        since: 0,
+        label: None,
+        identifier: None,
+        any_sign: false,
+        any_year: false,
+        renamed_from: &[],
+    };
 }
 
 impl Shape {
@@ -216,6 +271,39 @@ impl Shape {
             Shape::Named(Named { body: Body::Struct(fields), .. }) => Some(fields),
             _ => None,
         }
+    }
+
+    /// The field with this Rust name, if this is a struct behind any newtypes and `Option`s.
+    pub(crate) const fn field(&self, ident: &str) -> Option<&'static Field> {
+        let Some(mut fields) = self.value().fields() else { return None };
+        while let [field, rest @ ..] = fields {
+            if same(field.ident, ident) {
+                return Some(field);
+            }
+            fields = rest;
+        }
+        None
+    }
+
+    /// The shape behind any newtypes, `Option`s and links.
+    pub(crate) fn resolved(&self) -> &Shape {
+        match self.value() {
+            Shape::Link(link) => (link.target)().resolved(),
+            other => other,
+        }
+    }
+
+    /// The JSON Pointer, from a value of this shape, of the field that these Rust names lead to.
+    pub(crate) fn pointer<'a>(&self, idents: impl IntoIterator<Item = &'a str>) -> String {
+        let (mut shape, mut pointer) = (self, String::new());
+        for ident in idents {
+            let Some(field) = shape.resolved().field(ident) else { break };
+            if !field.flatten {
+                pointer.extend(["/", &escape_segment(field.name)]);
+            }
+            shape = field.shape;
+        }
+        pointer
     }
 
     /// The variants, if this is an enum.

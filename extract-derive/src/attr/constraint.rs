@@ -76,6 +76,11 @@ pub(super) fn advice(key: &str) -> Option<String> {
         "regex" => "pattern = \"^[A-Z]{3}$\"",
         "email" | "url" | "uri" => "format = \"email\"",
         "required" => "needed",
+        "title" => "label = \"Total due\"",
+        "alias" | "was" => "renamed_from(\"number\", before = 2)",
+        "iban" | "credit_card" => "identifier = \"iban\"",
+        "any_sign" => "grounded(any_sign)",
+        "any_year" => "grounded(any_year)",
         "inner" | "items" => "each(len = 1..=64)",
         "description" | "doc" => return Some("a doc comment is the description".to_owned()),
         _ => return None,
@@ -107,7 +112,7 @@ pub(super) fn read(meta: &ParseNestedMeta<'_>, depth: u8, local: bool, list: &mu
         "multiple_of" => vec![Check::MultipleOf(amount(&value(meta, "multiple_of = 5")?)?)],
         "unique" => flag(meta).map(|()| vec![Check::Unique])?,
         "one_of" => one_of(key, &Punctuated::parse_terminated(&arguments(meta, "one_of(\"USD\", \"EUR\")")?)?)?,
-        _ if super::FIELD_KEYS.contains(&name.as_str()) => {
+        _ if [&super::FIELD_KEYS[..], &super::NAME_KEYS, &[super::IDENTIFIER]].concat().contains(&name.as_str()) => {
             return refuse(key, format!("`{name}` is no constraint; write it outside the parentheses"));
         }
         _ => {

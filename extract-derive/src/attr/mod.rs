@@ -1,6 +1,7 @@
 //! Reading `#[extract(...)]` and doc comments. Each thing that is read keeps its span.
 
 pub(crate) mod constraint;
+pub(crate) mod history;
 pub(crate) mod serde;
 
 use proc_macro2::Span;
@@ -10,9 +11,11 @@ use syn::parse::Parse;
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Expr, Ident, LitInt, LitStr, Meta, Token};
 
+use crate::dotted::Dotted;
 use crate::errors::{Errors, refuse, suggestion};
 use crate::rule::Rule;
 use constraint::Constraint;
+use history::{Migration, Renamed};
 
 /// Where an attribute stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,9 +26,25 @@ pub(crate) enum Place {
 }
 
 /// The keys that only a root takes, besides `document`.
-pub(crate) const ROOT_KEYS: [&str; 5] = ["version", "prompt", "providers", "locked", "max_bytes"];
+pub(crate) const ROOT_KEYS: [&str; 7] = ["version", "prompt", "providers", "locked", "max_bytes", "key", "migrate"];
 const TYPE_KEYS: [&str; 5] = ["document", "context", "rule", "warn", "crate"];
 const FIELD_KEYS: [&str; 5] = ["needed", "grounded", "since", "from_str", "recursive"];
+/// The keys that are about a name, and so go on a field or on a variant.
+const NAME_KEYS: [&str; 2] = ["label", "renamed_from"];
+/// The key that goes on a field or on a newtype, and is no constraint.
+const IDENTIFIER: &str = "identifier";
+
+/// Each identifier's name, and its variant of `Identifier`.
+const IDENTIFIERS: [(&str, &str); 8] = [
+    ("iban", "Iban"),
+    ("bic", "Bic"),
+    ("eu_vat", "EuVat"),
+    ("gtin", "Gtin"),
+    ("luhn", "Luhn"),
+    ("creditor_reference", "CreditorReference"),
+    ("currency", "Currency"),
+    ("country", "Country"),
+];
 
 /// Each provider's key, and its variant of `Dialect`.
 pub(crate) const PROVIDERS: [(&str, &str); 5] = [
@@ -41,7 +60,7 @@ pub(crate) const PROVIDERS: [(&str, &str); 5] = [
 pub(crate) struct Attrs {
     pub(crate) docs: Vec<Expr>,
     pub(crate) serde: serde::Serde,
-    /// The keys that may stand only once.
+    /// Each key that was written, but for constraints and rules.
     keys: Vec<Ident>,
     pub(crate) document: Option<LitStr>,
     pub(crate) version: Option<u32>,
@@ -53,6 +72,16 @@ pub(crate) struct Attrs {
     pub(crate) rules: Vec<Rule>,
     pub(crate) constraints: Vec<Constraint>,
     pub(crate) since: Option<u32>,
+    pub(crate) label: Option<LitStr>,
+    /// A variant of `Identifier`, at the attribute's key.
+    pub(crate) identifier: Option<Ident>,
+    /// `any_sign` or `any_year`, from inside `grounded(...)`.
+    pub(crate) latitude: Option<Ident>,
+    pub(crate) key: Vec<Dotted>,
+    /// The oldest first.
+    pub(crate) renamed_from: Vec<Renamed>,
+    /// The oldest first.
+    pub(crate) migrations: Vec<Migration>,
 }
 
 impl Attrs {
@@ -74,6 +103,8 @@ impl Attrs {
             };
             outcome.unwrap_or_else(|error| errors.push(error));
         }
+        attrs.renamed_from.sort_by_key(|renamed| renamed.before.number);
+        attrs.migrations.sort_by_key(|step| step.from.number);
         attrs
     }
 
@@ -98,7 +129,7 @@ impl Attrs {
             self.rules.push(Rule::read(&arguments(meta, &example)?, name == "warn")?);
             return Ok(());
         }
-        if self.has(&name) {
+        if self.has(&name) && name != "renamed_from" && name != "migrate" {
             return refuse(key, format!("`{name}` is given twice; keep one"));
         }
         self.keys.push(key.clone());
@@ -112,6 +143,12 @@ impl Attrs {
             "providers" => self.providers = Some(providers(meta)?),
             "crate" if meta.input.peek2(LitStr) => self.crate_path = Some(meta.value()?.parse::<LitStr>()?.parse()?),
             "crate" => self.crate_path = Some(value(meta, "crate = my_facade::extract_core")?),
+            "label" => self.label = Some(label(value(meta, "label = \"Total due\"")?)?),
+            IDENTIFIER => self.identifier = Some(identifier(key, &value(meta, "identifier = \"iban\"")?)?),
+            "grounded" if meta.input.peek(syn::token::Paren) => self.latitude = Some(latitude(meta)?),
+            "key" => self.key = Dotted::read_list(key, &arguments(meta, "key(supplier.vat_id, number)")?)?,
+            "renamed_from" => self.renamed_from.push(Renamed::read(meta, key)?),
+            "migrate" => self.migrations.push(Migration::read(meta, key)?),
             _ => flag(meta)?,
         }
         Ok(())
@@ -120,16 +157,24 @@ impl Attrs {
 
 fn check_place(key: &Ident, name: &str, place: Place) -> syn::Result<()> {
     let is_type_key = TYPE_KEYS.contains(&name) || ROOT_KEYS.contains(&name);
-    let (is_field_key, is_constraint) = (FIELD_KEYS.contains(&name), constraint::KEYS.contains(&name));
+    let (is_field_key, is_constraint) =
+        (FIELD_KEYS.contains(&name), constraint::KEYS.contains(&name) || name == IDENTIFIER);
     let message = match place {
         _ if serde::WIRE_KEYS.contains(&name) => {
             format!("wire names come from serde's attributes; write `{name}` in `#[serde(...)]`")
         }
+        Place::Type if NAME_KEYS.contains(&name) => {
+            format!("`{name}` goes on a field or a variant; move it to the field that has this type")
+        }
+        _ if NAME_KEYS.contains(&name) => return Ok(()),
+        Place::Field if name == "key" => {
+            "`key` goes on the document's root, and names its fields, as in `key(supplier.vat_id, number)`".to_owned()
+        }
         _ if !is_type_key && !is_field_key && !is_constraint => {
             let own: &[&[&str]] = if place == Place::Type {
-                &[&TYPE_KEYS, &ROOT_KEYS, &constraint::KEYS]
+                &[&TYPE_KEYS, &ROOT_KEYS, &constraint::KEYS, &[IDENTIFIER]]
             } else {
-                &[&constraint::KEYS, &FIELD_KEYS]
+                &[&constraint::KEYS, &FIELD_KEYS, &NAME_KEYS, &[IDENTIFIER]]
             };
             format!(
                 "unknown attribute `{name}`; {}",
@@ -183,6 +228,32 @@ fn version(literal: LitInt) -> syn::Result<u32> {
         .ok()
         .filter(|version| *version > 0)
         .map_or_else(|| refuse(&literal, "versions count from 1"), Ok)
+}
+
+fn label(text: LitStr) -> syn::Result<LitStr> {
+    if text.value().trim().is_empty() || text.value().contains(char::is_control) {
+        return refuse(text, "a label is a few words on one line, as in `label = \"Total due\"`");
+    }
+    Ok(text)
+}
+
+fn identifier(key: &Ident, name: &LitStr) -> syn::Result<Ident> {
+    let Some((_, variant)) = IDENTIFIERS.iter().find(|(known, _)| *known == name.value()) else {
+        let advice = suggestion(&name.value(), &IDENTIFIERS.map(|(known, _)| known));
+        return refuse(name, format!("unknown identifier; {advice}"));
+    };
+    Ok(Ident::new(variant, key.span()))
+}
+
+fn latitude(meta: &ParseNestedMeta<'_>) -> syn::Result<Ident> {
+    let inside = arguments(meta, "grounded(any_sign)")?;
+    let words = Punctuated::<Ident, Token![,]>::parse_terminated(&inside);
+    let message = "write `grounded(any_sign)` for a number, `grounded(any_year)` for a date, or `grounded` alone";
+    match words.map_err(|error| syn::Error::new(error.span(), message))?.iter().collect::<Vec<_>>()[..] {
+        [word] if word == "any_sign" || word == "any_year" => Ok(word.clone()),
+        [.., word] => refuse(word, message),
+        [] => refuse(&meta.path, message),
+    }
 }
 
 fn providers(meta: &ParseNestedMeta<'_>) -> syn::Result<Vec<Ident>> {

@@ -7,14 +7,14 @@ use quote::{quote, quote_spanned};
 use super::{at, qualified};
 use crate::ast::Item;
 use crate::literal;
-use crate::rule::{Base, Expr, Kind, Operator, Pattern};
+use crate::rule::{Base, Closure, Expr, Kind, Operator, Pattern, Running, Tolerance};
 
 /// What an expression stands in.
 #[derive(Clone, Copy)]
 pub(super) struct Scope<'a> {
     pub(super) item: &'a Item<'a>,
     /// The tolerance of `==`.
-    pub(super) within: Option<&'a Expr>,
+    pub(super) within: Option<&'a Tolerance>,
     /// Its parts are shown if the rule fails. Inside a closure they are not, as they have a value for each item.
     pub(super) traced: bool,
 }
@@ -68,10 +68,17 @@ impl Scope<'_> {
             Kind::Call(name, arguments) => {
                 call(&name.to_string(), &arguments.iter().map(|argument| self.tokens(argument)).collect::<Vec<_>>())
             }
-            Kind::Over(name, list, parameters, body) => {
-                let body = self.untraced().tokens(body);
-                let tokens = call(&name.to_string(), &[self.untraced().tokens(list), quote!(|#(#parameters),*| #body)]);
-                self.noted(expr, tokens)
+            Kind::Over(name, list, closure) => {
+                let name = if name == "count" { "count_where".to_owned() } else { name.to_string() };
+                self.noted(expr, call(&name, &[self.untraced().tokens(list), self.closure(closure)]))
+            }
+            Kind::Running(running) => {
+                let Running { list, start, amount, balance, .. } = &**running;
+                let (list, start) = (self.untraced().tokens(list), self.tokens(start));
+                self.noted(
+                    expr,
+                    call("running", &[list, start, self.closure(amount), self.closure(balance), self.equal(span)]),
+                )
             }
         }
     }
@@ -79,6 +86,8 @@ impl Scope<'_> {
     fn place(self, base: &Base, members: &[Ident], span: Span) -> TokenStream {
         let first = match base {
             Base::Itself => quote_spanned!(span=> __x::Operand::view(self)),
+            // A context is no document type, so only its last field need be a value of the rule language.
+            Base::Context => return quote_spanned!(span=> __x::Operand::view(&(*__context)#(.#members)*)),
             Base::Item(ident) => quote_spanned!(span=> __x::Operand::view(#ident)),
             Base::Field(ident) => {
                 let is_named = |member: &syn::Member| matches!(member, syn::Member::Named(name) if name == ident);
@@ -97,21 +106,43 @@ impl Scope<'_> {
         members.iter().fold(first, |outer, member| quote_spanned!(at(member.span())=> #outer.and_then(|__outer| __x::Operand::view(&__outer.#member))))
     }
 
-    fn comparison(self, left: &Expr, operator: Operator, right: &Expr, span: Span) -> TokenStream {
-        let side = |expr: &Expr| match expr.bare().kind {
+    /// A side of a comparison, whose value is noted even where it is computed.
+    pub(super) fn side(self, expr: &Expr) -> TokenStream {
+        match expr.bare().kind {
             Kind::Binary(..) | Kind::Call(..) | Kind::If(..) | Kind::Negate(_) => {
                 self.noted(expr.bare(), self.tokens(expr))
             }
             _ => self.tokens(expr),
-        };
-        let (left, right) = (side(left), side(right));
-        let wanted = match (operator, self.within) {
-            ("==", Some(within)) => return function("near", span, &[left, right, self.tokens(within)]),
-            ("==", None) => return function("equal", span, &[left, right]),
-            ("!=", _) => return function("not", span, &[function("equal", span, &[left, right])]),
-            ("<", _) => quote!(is_lt),
-            ("<=", _) => quote!(is_le),
-            (">", _) => quote!(is_gt),
+        }
+    }
+
+    pub(super) fn closure(self, Closure { parameters, body }: &Closure) -> TokenStream {
+        let body = self.untraced().tokens(body);
+        quote!(|#(#parameters),*| #body)
+    }
+
+    /// The rule's `==`, as a closure.
+    pub(super) fn equal(self, span: Span) -> TokenStream {
+        let equality = self.equality(quote!(__left), quote!(__right), span);
+        quote!(|__left, __right| #equality)
+    }
+
+    fn equality(self, left: TokenStream, right: TokenStream, span: Span) -> TokenStream {
+        match self.within {
+            None => function("equal", span, &[left, right]),
+            Some(Tolerance::Amount(most)) => function("near", span, &[left, right, self.tokens(most)]),
+            Some(Tolerance::Percent(most)) => function("near_percent", span, &[left, right, self.tokens(most)]),
+        }
+    }
+
+    fn comparison(self, left: &Expr, operator: Operator, right: &Expr, span: Span) -> TokenStream {
+        let (left, right) = (self.side(left), self.side(right));
+        let wanted = match operator {
+            "==" => return self.equality(left, right, span),
+            "!=" => return function("not", span, &[function("equal", span, &[left, right])]),
+            "<" => quote!(is_lt),
+            "<=" => quote!(is_le),
+            ">" => quote!(is_gt),
             _ => quote!(is_ge),
         };
         function("order", span, &[left, right, quote!(__x::Ordering::#wanted)])

@@ -1,6 +1,6 @@
 //! The calls that hold a declaration against its types while compiling, each on the tokens that it is about.
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::spanned::Spanned as _;
 
@@ -22,22 +22,30 @@ pub(super) fn checks(item: &Item<'_>) -> TokenStream {
             for key in ["needed", "grounded", "since"] {
                 checks.extend(field.attrs.span(key).map(|span| call(span, key, &own)));
             }
+            checks.extend(field.attrs.identifier.as_ref().map(|key| call(key.span(), "identifier", &own)));
             for (place, constraint) in field.attrs.constraints.iter().enumerate() {
                 checks.extend(call(constraint.key.span(), "constraint", &quote!(#own, #place)));
             }
         }
     }
     for rule in &item.attrs.rules {
-        if let [_, .., last] = &rule.at[..] {
-            let idents = super::rules::idents(item, &rule.at);
-            checks.extend(call(last.span(), "at", &quote!(__shape, &[#(#idents),*])));
+        if rule.at.len() > 1 {
+            checks.extend(follow(item, "at", &rule.at));
         }
+        checks.extend(rule.reads.iter().flat_map(|read| follow(item, "reads", &read.0)));
     }
+    checks.extend(item.attrs.key.iter().flat_map(|part| follow(item, "key", &part.0)));
     checks.extend(item.attrs.span("document").map(|span| call(span, "cycles", &quote!(__shape))));
     checks
 }
 
+/// The check of a dotted name, at its last part.
+fn follow(item: &Item<'_>, function: &str, dotted: &[Ident]) -> Option<TokenStream> {
+    let idents = super::rules::idents(item, dotted);
+    Some(call(dotted.last()?.span(), function, &quote!(__shape, &[#(#idents),*])))
+}
+
 fn call(span: Span, function: &str, arguments: &TokenStream) -> TokenStream {
-    let function = proc_macro2::Ident::new(function, at(span));
+    let function = Ident::new(function, at(span));
     quote_spanned!(at(span)=> __x::fit::#function(#arguments);)
 }

@@ -3,11 +3,14 @@
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{quote, quote_spanned};
 use syn::ext::IdentExt as _;
+use syn::spanned::Spanned as _;
 
+use super::at;
+use super::shape::{flags, list};
 use crate::ast::Item;
 use crate::attr::PROVIDERS;
-
-const DEFAULT_MAX_BYTES: usize = 8 << 20;
+use crate::attr::history::Migration;
+use crate::dotted::Dotted;
 
 pub(super) fn items(item: &Item<'_>) -> Option<TokenStream> {
     let (attrs, ident) = (&item.attrs, &item.input.ident);
@@ -29,9 +32,10 @@ pub(super) fn items(item: &Item<'_>) -> Option<TokenStream> {
     let keys: Vec<&str> = providers.iter().map(|(key, ..)| *key).collect();
     let lock = attrs.span("locked").map(|span| super::lock::check(&root, &name.value(), &keys, span));
 
-    let (version, locked, context) = (attrs.version.unwrap_or(1), lock.is_some(), context_items(item));
-    let prompt = attrs.prompt.as_ref().map_or_else(|| quote!(""), |prompt| quote!(#prompt));
-    let max_bytes = attrs.max_bytes.as_ref().map_or_else(|| quote!(#DEFAULT_MAX_BYTES), |most| quote!(#most));
+    let (version, prompt, max_bytes) = (attrs.version.iter(), attrs.prompt.iter(), attrs.max_bytes.iter());
+    let (locked, context) = (flags([("locked", lock.is_some())]), context_items(item));
+    let key = list("key", attrs.key.iter().map(Dotted::names).map(|names| quote!(&[#(#names),*])));
+    let migrations = list("migrations", attrs.migrations.iter().map(migration));
     let (dialects, rust_name) = (providers.iter().map(|(_, dialect, _)| dialect), ident.unraw().to_string());
     let package = std::env::var("CARGO_PKG_NAME").unwrap_or_default();
     Some(quote! {
@@ -39,14 +43,17 @@ pub(super) fn items(item: &Item<'_>) -> Option<TokenStream> {
         impl __x::Document for #ident {
             const __ROOT: &'static __x::Root = &__x::Root {
                 name: #name,
-                version: #version,
-                prompt: #prompt,
+                #(version: #version,)*
+                #(prompt: #prompt,)*
                 providers: &[#(#dialects),*],
-                locked: #locked,
-                max_bytes: #max_bytes,
+                #locked
+                #(max_bytes: #max_bytes,)*
                 shape: <Self as __x::Extract>::__SHAPE,
                 package: #package,
                 rust_path: ::core::concat!(::core::module_path!(), "::", #rust_name),
+                #key
+                #migrations
+                ..__x::Root::PLAIN
             };
             #context
         }
@@ -55,6 +62,11 @@ pub(super) fn items(item: &Item<'_>) -> Option<TokenStream> {
         #(#limits)*
         #lock
     })
+}
+
+fn migration(step: &Migration) -> TokenStream {
+    let (from, function, text) = (step.from.number, &step.function, crate::rule::path(&step.function.path));
+    quote_spanned!(at(function.span())=> __x::Migration { from: #from, function: #text, run: #function })
 }
 
 pub(super) fn context_items(item: &Item<'_>) -> TokenStream {

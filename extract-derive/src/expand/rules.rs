@@ -58,11 +58,13 @@ fn arm(item: &Item<'_>, path: &TokenStream, fields: &Fields<'_>, variant: usize,
         let children =
             (!field.attrs.has("from_str")).then(|| children(field, &quote!(#value, __context, #path, __run)));
         let needed = field.attrs.has("needed").then(|| quote!(__run.needed(#path, #ty::__is_blank(#value));));
-        let grounded = field.attrs.has("grounded").then(|| {
+        let of_leaves = |check: TokenStream| {
             let described = quote!(&<Self as __x::Extract>::__SHAPE.own_fields(#variant)[#index]);
-            quote!(__run.grounded(#path, #described, &|__sink| #ty::__write(#value, __sink));)
-        });
-        quote!(#children #needed #grounded)
+            quote!(__run.#check(#path, #described, &|__sink| #ty::__write(#value, __sink));)
+        };
+        let identifier = field.attrs.identifier.is_some().then(|| of_leaves(quote!(identifier)));
+        let grounded = field.attrs.has("grounded").then(|| of_leaves(quote!(grounded)));
+        quote!(#children #needed #identifier #grounded)
     });
     let pattern = bind_values(path, fields);
     quote!(#pattern => { #step #(#checks)* })
@@ -80,27 +82,50 @@ fn children(field: &Field<'_>, arguments: &TokenStream) -> TokenStream {
 
 fn rule(item: &Item<'_>, index: usize, rule: &Rule) -> TokenStream {
     let site = quote!(__x::Site { shape: <Self as __x::Extract>::__SHAPE, rule: #index, path: __path });
+    let scope = Scope { item, within: rule.within.as_ref(), traced: true };
+    let told = rule.explain.iter().flat_map(|explain| &explain.expressions).map(|expr| {
+        let value = Scope { within: None, ..scope.untraced() }.tokens(expr);
+        quote_spanned!(at(expr.span)=> __trace.tell(|| #value);)
+    });
+    let told: TokenStream = told.collect();
+    let after_told = |tokens: TokenStream| if told.is_empty() { tokens } else { quote!({ #told #tokens }) };
     let expr = match &rule.test {
         Test::Function(function) => {
             let call = quote_spanned!(at(function.span())=> __x::functions::Function::run(#function, self, __context));
-            return quote!(__run.function(#site, #call););
+            return if told.is_empty() {
+                quote!(__run.function(#site, #call);)
+            } else {
+                quote!(__run.explained(#site, #call, &|__trace| { #told });)
+            };
         }
         Test::Expression(expr) => expr.bare(),
     };
-    let scope = Scope { item, within: rule.within.as_ref(), traced: true };
-    if let Kind::Over(function, list, parameters, body) = &expr.kind
-        && ["all", "unique", "pairs"].iter().any(|name| function == name)
-        && let Kind::Place(base, members) = &list.bare().kind
-    {
-        let names = match base {
-            Base::Field(first) => idents(item, &[std::slice::from_ref(first), members].concat()),
-            _ => members.iter().map(|member| member.unraw().to_string()).collect(),
-        };
-        let (list, body) = (scope.untraced().tokens(list), scope.tokens(body));
-        return quote_spanned!(at(function.span())=> __run.#function(#site, &[#(#names),*], #list, #[inline(always)] |__trace, #(#parameters),*| #body););
-    }
-    let holds = scope.tokens(expr);
-    quote!(__run.rule(#site, #[inline(always)] |__trace| #holds);)
+    let Some((function, list, parameters)) = rule.over_items() else {
+        let holds = after_told(scope.tokens(expr));
+        return quote!(__run.rule(#site, #[inline(always)] |__trace| #holds););
+    };
+    let names = match &list.bare().kind {
+        Kind::Place(Base::Field(first), members) => idents(item, &[std::slice::from_ref(first), members].concat()),
+        Kind::Place(_, members) => members.iter().map(|member| member.unraw().to_string()).collect(),
+        _ => Vec::new(),
+    };
+    let (span, list) = (at(function.span()), scope.untraced().tokens(list));
+    let closure = |body: TokenStream| quote_spanned!(span=> #[inline(always)] |__trace, #(#parameters),*| #body);
+    let arguments = match &expr.kind {
+        Kind::Running(running) => {
+            let (start, noted_start) = (scope.untraced().tokens(&running.start), scope.side(&running.start));
+            let (amount, balance) = (scope.closure(&running.amount), scope.side(&running.balance.body));
+            let (balance, equal) =
+                (closure(quote!({ #told __trace.aside(|| #noted_start); #balance })), scope.equal(span));
+            quote!((#list, #start), #amount, #balance, #equal)
+        }
+        Kind::Over(_, _, each) => {
+            let holds = closure(after_told(scope.tokens(&each.body)));
+            quote!(#list, #holds)
+        }
+        _ => TokenStream::new(),
+    };
+    quote_spanned!(span=> __run.#function(#site, &[#(#names),*], #arguments);)
 }
 
 /// A dotted name as the steps through the shape, in which the field of a `transparent` struct is no step.

@@ -1,16 +1,16 @@
 //! The constant shape.
 
 use proc_macro2::TokenStream;
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt as _;
 use syn::spanned::Spanned as _;
 
 use super::{at, bounds, qualified};
-use crate::ast::{Body, Field, Item, Style, Tagging, Variant};
+use crate::ast::{Body, Field, Item, Name, Style, Tagging, Variant};
 use crate::attr::Attrs;
 use crate::attr::constraint::{Amount, Check, Constraint, End};
 use crate::literal::Exact;
-use crate::rule::{Base, Kind, Rule, Test};
+use crate::rule::{Base, Explain, Kind, Rule, Test};
 
 pub(super) fn id(item: &Item<'_>) -> TokenStream {
     let ident = &item.input.ident;
@@ -70,36 +70,65 @@ fn description(attrs: &Attrs) -> TokenStream {
     }
 }
 
+/// The members that a field and a variant share, as far as they are stated.
+fn naming(name: &Name, attrs: &Attrs) -> TokenStream {
+    let (name, description) = (&name.text, (!attrs.docs.is_empty()).then(|| description(attrs)));
+    let renamed = attrs.renamed_from.iter().map(|renamed| {
+        let (name, before) = (&renamed.name, renamed.before.number);
+        quote!(__x::Renamed { name: #name, before: #before })
+    });
+    let (description, label) = (description.iter(), attrs.label.iter());
+    let renamed = list("renamed_from", renamed);
+    quote!(name: #name, #(description: #description,)* #(label: __x::Some(#label),)* #renamed)
+}
+
 fn variant(variant: &Variant<'_>) -> TokenStream {
-    let (name, description, fields) =
-        (&variant.name.text, description(&variant.attrs), variant.fields.wire.iter().map(field));
+    let (naming, fields) = (naming(&variant.name, &variant.attrs), variant.fields.wire.iter().map(field));
     let data = match variant.style {
-        Style::Unit => quote!(Unit),
-        Style::Newtype => quote!(Newtype(&#(#fields)*)),
-        Style::Struct => quote!(Struct(&[#(#fields),*])),
+        Style::Unit => None,
+        Style::Newtype => Some(quote!(data: __x::Data::Newtype(&#(#fields)*),)),
+        Style::Struct => Some(quote!(data: __x::Data::Struct(&[#(#fields),*]),)),
     };
-    quote!(__x::Variant { name: #name, description: #description, data: __x::Data::#data })
+    quote!(__x::Variant { #naming #data ..__x::Variant::PLAIN })
 }
 
 fn field(field: &Field<'_>) -> TokenStream {
-    let (attrs, name, ident, ty) = (&field.attrs, &field.name.text, field.ident(), qualified(field));
+    let (attrs, ident, ty) = (&field.attrs, field.ident(), qualified(field));
     let shape = if attrs.has("recursive") { quote!(#ty::__LINK) } else { quote!(#ty::__SHAPE) };
-    let (description, constraints) = (description(attrs), attrs.constraints.iter().map(constraint));
-    let (needed, grounded, flatten, since) =
-        (attrs.has("needed"), attrs.has("grounded"), field.is_flattened(), attrs.since.unwrap_or(0));
+    let (naming, constraints) =
+        (naming(&field.name, attrs), list("constraints", attrs.constraints.iter().map(constraint)));
+    let flags = flags([
+        ("needed", attrs.has("needed")),
+        ("grounded", attrs.has("grounded")),
+        ("flatten", field.is_flattened()),
+    ]);
+    let (since, identifier, latitude) = (attrs.since.iter(), attrs.identifier.iter(), attrs.latitude.iter());
     quote! {
         __x::Field {
-            name: #name,
+            #naming
             ident: #ident,
-            description: #description,
             shape: #shape,
-            constraints: &[#(#constraints),*],
-            needed: #needed,
-            grounded: #grounded,
-            flatten: #flatten,
-            since: #since,
+            #constraints
+            #flags
+            #(#latitude: true,)*
+            #(since: #since,)*
+            #(identifier: __x::Some(__x::Identifier::#identifier),)*
+            ..__x::Field::PLAIN
         }
     }
+}
+
+/// A member that is a slice, unless it is empty. What is left out comes from the struct's `PLAIN`, so an attribute costs
+/// nothing to compile where it is not used.
+pub(super) fn list(member: &str, items: impl IntoIterator<Item: ToTokens>) -> Option<TokenStream> {
+    let (member, items) = (format_ident!("{member}"), Vec::from_iter(items));
+    (!items.is_empty()).then(|| quote!(#member: &[#(#items),*],))
+}
+
+/// The members that are true.
+pub(super) fn flags<const N: usize>(flags: [(&str, bool); N]) -> TokenStream {
+    let members = flags.into_iter().filter(|(_, is_set)| *is_set).map(|(member, _)| format_ident!("{member}"));
+    quote!(#(#members: true,)*)
 }
 
 fn constraint(constraint: &Constraint) -> TokenStream {
@@ -152,9 +181,7 @@ fn number(amount: &Amount) -> TokenStream {
 }
 
 fn rule(item: &Item<'_>, rule: &Rule) -> TokenStream {
-    let Rule { advisory, if_known, .. } = rule;
     let (name, text) = (rule.name.unraw().to_string(), rule.to_string());
-    let message = rule.message.as_ref().map_or_else(|| quote!(__x::None), |message| quote!(__x::Some(#message)));
     let mut places: Vec<Vec<String>> = Vec::new();
     if let (Test::Expression(expr), Body::Struct(_)) = (&rule.test, &item.body) {
         expr.visit(&mut |part| {
@@ -178,8 +205,22 @@ fn rule(item: &Item<'_>, rule: &Rule) -> TokenStream {
             .collect(),
         last => last.map(|field| field.ident()).into_iter().collect(),
     };
-    let reads = reads.iter().map(|field| field.ident());
+    let stated = rule.reads.iter().map(|read| super::rules::idents(item, &read.0).join("."));
+    let (at, reads) = (list("at", at), list("reads", reads.iter().map(|field| field.ident()).chain(stated)));
+    let flags = flags([("advisory", rule.advisory), ("if_known", rule.if_known)]);
+    let (message, waive) = (rule.message.iter(), rule.waive.iter());
+    let explain = list("explain", rule.explain.iter().flat_map(Explain::pieces));
     quote! {
-        __x::Rule { name: #name, advisory: #advisory, if_known: #if_known, text: #text, message: #message, at: &[#(#at),*], reads: &[#(#reads),*] }
+        __x::Rule {
+            name: #name,
+            text: #text,
+            #flags
+            #at
+            #reads
+            #explain
+            #(message: __x::Some(#message),)*
+            #(waive: __x::Waive::#waive,)*
+            ..__x::Rule::PLAIN
+        }
     }
 }

@@ -1,29 +1,37 @@
 //! A rule as a small tree: reading `rule(...)`, and the tree's one spelling, which the lock and the messages use.
 
+mod explain;
+mod options;
 mod parse;
 mod text;
 
 use proc_macro2::Span;
-use syn::ext::IdentExt as _;
-use syn::parse::ParseStream;
-use syn::punctuated::Punctuated;
-use syn::{Ident, LitStr, Token};
+use syn::{Ident, LitStr};
 
-use crate::errors::{refuse, suggestion};
-
-/// The codes that gate 3 gives by itself.
-const RESERVED: [&str; 5] = ["not_found", "not_in_source", "ambiguous", "unchecked", "arithmetic"];
-const OPTIONS: [&str; 5] = ["within", "at", "if_known", "message", "with"];
+use crate::dotted::Dotted;
+pub(crate) use explain::Explain;
+pub(crate) use text::path;
 
 pub(crate) struct Rule {
     pub(crate) name: Ident,
     pub(crate) advisory: bool,
     pub(crate) test: Test,
-    /// A number.
-    pub(crate) within: Option<Expr>,
+    pub(crate) within: Option<Tolerance>,
     pub(crate) at: Vec<Ident>,
     pub(crate) if_known: bool,
     pub(crate) message: Option<LitStr>,
+    /// A variant of `Waive`.
+    pub(crate) waive: Option<Ident>,
+    /// The fields that its function reads.
+    pub(crate) reads: Vec<Dotted>,
+    pub(crate) explain: Option<Explain>,
+}
+
+/// How far the sides of `==` may differ. Each holds a number.
+pub(crate) enum Tolerance {
+    Amount(Expr),
+    /// Hundredths of the right side.
+    Percent(Expr),
 }
 
 pub(crate) enum Test {
@@ -55,8 +63,25 @@ pub(crate) enum Kind {
     If(Box<Expr>, Box<Expr>, Option<Box<Expr>>),
     Matches(Box<Expr>, Vec<Pattern>),
     Call(Ident, Vec<Expr>),
-    /// A function, its list, and its closure's parameters and body.
-    Over(Ident, Box<Expr>, Vec<Ident>, Box<Expr>),
+    /// A function, its list, and its closure.
+    Over(Ident, Box<Expr>, Box<Closure>),
+    Running(Box<Running>),
+}
+
+#[derive(Clone)]
+pub(crate) struct Closure {
+    pub(crate) parameters: Vec<Ident>,
+    pub(crate) body: Expr,
+}
+
+/// `running(list, start, |x| amount, |x| balance)`.
+#[derive(Clone)]
+pub(crate) struct Running {
+    pub(crate) name: Ident,
+    pub(crate) list: Expr,
+    pub(crate) start: Expr,
+    pub(crate) amount: Closure,
+    pub(crate) balance: Closure,
 }
 
 /// What a bare name stands for.
@@ -67,6 +92,8 @@ pub(crate) enum Base {
     Item(Ident),
     /// `self`.
     Itself,
+    /// `context()`.
+    Context,
 }
 
 /// An operator, as it is written.
@@ -84,70 +111,25 @@ pub(crate) enum Pattern {
 }
 
 impl Rule {
-    /// Reads what stands inside `rule(...)` or `warn(...)`.
-    pub(crate) fn read(input: ParseStream<'_>, advisory: bool) -> syn::Result<Rule> {
-        let is_named = input.peek(Ident::peek_any)
-            && (input.peek2(Token![,]) || (input.peek2(Token![:]) && !input.peek2(Token![::])));
-        if !is_named {
-            let message = "a rule starts with its name, as in `rule(adds_up: net + tax == total)` or `rule(known, with = is_known)`";
-            return Err(syn::Error::new(input.span(), message));
-        }
-        let name = Ident::parse_any(input)?;
-        if RESERVED.iter().any(|code| name == code) {
-            return refuse(&name, format!("`{name}` is a code of gate 3 itself; choose another name"));
-        }
-        let mut test = match input.parse::<Option<Token![:]>>()? {
-            Some(_) => Some(Test::Expression(parse::expression(&input.parse()?, &mut Vec::new())?)),
-            None => None,
+    /// The function, the list, and the closure's parameters, if the rule is one call over a list in the value. Its
+    /// findings then point at items.
+    pub(crate) fn over_items(&self) -> Option<(&Ident, &Expr, &[Ident])> {
+        let Test::Expression(expr) = &self.test else { return None };
+        let (function, list, parameters) = match &expr.bare().kind {
+            Kind::Over(name, list, closure) if ["all", "unique", "pairs"].iter().any(|known| name == known) => {
+                (name, &**list, &closure.parameters)
+            }
+            Kind::Running(running) => (&running.name, &running.list, &running.balance.parameters),
+            _ => return None,
         };
-        let (mut within, mut at, mut if_known, mut message, mut seen) = (None, Vec::new(), false, None, Vec::new());
-        while !input.is_empty() && input.parse::<Token![,]>().map(|_| !input.is_empty())? {
-            let key = Ident::parse_any(input)?;
-            let option = key.to_string();
-            if !OPTIONS.contains(&option.as_str()) {
-                let advice =
-                    if option == "tolerance" { "write `within`".to_owned() } else { suggestion(&option, &OPTIONS) };
-                return refuse(&key, format!("unknown option `{option}` of a rule; {advice}"));
-            }
-            if seen.contains(&key) {
-                return refuse(&key, format!("`{option}` is given twice; keep one"));
-            }
-            if option != "if_known" {
-                input.parse::<Token![=]>()?;
-            }
-            match option.as_str() {
-                "within" => within = Some(parse::tolerance(&input.parse()?)?),
-                "at" if input.peek(LitStr) => {
-                    return Err(input.error("`at` takes a field's Rust name without quotes, as in `at = total`"));
-                }
-                "at" => at = Punctuated::<Ident, Token![.]>::parse_separated_nonempty(input)?.into_iter().collect(),
-                "message" => message = Some(input.parse()?),
-                "with" if test.is_some() => return refuse(&key, "a rule has an expression or a function; keep one"),
-                "with" => {
-                    let function = input.parse().map_err(|error| {
-                        syn::Error::new(error.span(), "expected a function's path, as in `with = is_known`")
-                    });
-                    test = Some(Test::Function(function?));
-                }
-                _ => if_known = true,
-            }
-            seen.push(key);
-        }
-        let Some(test) = test else {
-            return refuse(
-                &name,
-                format!("this rule checks nothing; write `{name}: EXPRESSION` or `{name}, with = FUNCTION`"),
-            );
-        };
-        if let Some(key) = seen.iter().find(|key| *key == "within")
-            && !matches!(&test, Test::Expression(expr) if expr.has_equality())
-        {
-            return refuse(
-                key,
-                "`within` is the tolerance of `==`, and this rule has none outside a condition; remove it",
-            );
-        }
-        Ok(Rule { name, advisory, test, within, at, if_known, message })
+        matches!(list.bare().kind, Kind::Place(Base::Field(_) | Base::Itself, _))
+            .then_some((function, list, parameters))
+    }
+
+    /// The expressions of its test and of its `explain`.
+    pub(crate) fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let test = if let Test::Expression(expr) = &self.test { Some(expr) } else { None };
+        test.into_iter().chain(self.explain.iter().flat_map(|explain| &explain.expressions))
     }
 }
 
@@ -164,7 +146,9 @@ impl Expr {
             Kind::Not(inner) | Kind::Negate(inner) | Kind::Parenthesized(inner) | Kind::Matches(inner, _) => {
                 vec![inner]
             }
-            Kind::Binary(left, _, right) | Kind::Over(_, left, _, right) => vec![left, right],
+            Kind::Binary(left, _, right) => vec![left, right],
+            Kind::Over(_, list, closure) => vec![list, &closure.body],
+            Kind::Running(running) => vec![&running.list, &running.start, &running.amount.body, &running.balance.body],
             Kind::Tuple(parts) | Kind::Call(_, parts) => parts.iter().collect(),
             Kind::If(condition, then, otherwise) => {
                 [condition, then].into_iter().chain(otherwise).map(Box::as_ref).collect()
@@ -172,10 +156,10 @@ impl Expr {
         }
     }
 
-    /// Whether it has an `==` outside any `if` condition.
+    /// Whether it has an `==` or a `running` outside any `if` condition.
     fn has_equality(&self) -> bool {
         let conditions = usize::from(matches!(self.kind, Kind::If(..)));
-        matches!(self.kind, Kind::Binary(_, "==", _))
+        matches!(self.kind, Kind::Binary(_, "==", _) | Kind::Running(_))
             || self.parts().into_iter().skip(conditions).any(Expr::has_equality)
     }
 

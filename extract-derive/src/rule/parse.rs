@@ -4,24 +4,33 @@ use syn::parse::ParseStream;
 use syn::spanned::Spanned as _;
 use syn::{BinOp, Ident, Lit, Member, Pat, RangeLimits, Stmt, Token, UnOp};
 
-use super::{Base, Expr, Kind, Operator, Pattern};
+use super::{Base, Closure, Expr, Kind, Operator, Pattern, Running};
 use crate::errors::{refuse, suggestion};
 use crate::literal::{self, ungrouped};
 
-/// Each function, and how it is called. The count of commas and the closure in it are the signature.
-const FUNCTIONS: [(&str, &str); 12] = [
+/// Each function, and each way to call it. The arguments and closures in that are its signature.
+const FUNCTIONS: [(&str, &str); 21] = [
     ("sum", "sum(list, |x| e)"),
     ("all", "all(list, |x| e)"),
     ("any", "any(list, |x| e)"),
     ("unique", "unique(list, |x| e)"),
     ("pairs", "pairs(list, |a, b| e)"),
     ("count", "count(list)"),
+    ("count", "count(list, |x| condition)"),
+    ("first", "first(list, |x| e)"),
+    ("last", "last(list, |x| e)"),
+    ("min", "min(list, |x| e)"),
+    ("max", "max(list, |x| e)"),
+    ("running", "running(list, start, |x| amount, |x| balance)"),
     ("round", "round(e, places)"),
     ("abs", "abs(e)"),
     ("or", "or(e, default)"),
     ("present", "present(e)"),
     ("days", "days(from, to)"),
     ("add_months", "add_months(date, n)"),
+    ("starts_with", "starts_with(e, text)"),
+    ("ends_with", "ends_with(e, text)"),
+    ("context", "context()"),
 ];
 
 /// `items` are the closure parameters in scope.
@@ -42,6 +51,12 @@ pub(super) fn expression(expr: &syn::Expr, items: &mut Vec<Ident>) -> syn::Resul
             None => Kind::Constant(path.clone()),
         },
         syn::Expr::Field(access) => match (part(&access.base)?.kind, &access.member) {
+            (Kind::Place(Base::Context, _), Member::Unnamed(index)) => {
+                return refuse(
+                    index,
+                    "a rule reads a context's fields by name; name this one, as in `context().limit`",
+                );
+            }
             (_, Member::Unnamed(index)) => return refuse(index, "a newtype acts as its inner value; leave this out"),
             (Kind::Place(base, members), Member::Named(member)) => {
                 Kind::Place(base, [members, vec![member.clone()]].concat())
@@ -74,6 +89,8 @@ pub(super) fn expression(expr: &syn::Expr, items: &mut Vec<Ident>) -> syn::Resul
                     "an `Option` acts as its value, and `or(e, default)` fills a null"
                 }
                 "abs" => "write `abs(e)`",
+                "starts_with" | "ends_with" => "write `starts_with` or `ends_with` as in `starts_with(e, \"DE\")`",
+                "first" | "last" | "min" | "max" => "write `first`, `last`, `min` or `max` as in `last(list, |x| e)`",
                 "iter" | "map" | "sum" | "all" | "any" => "write `sum`, `all` or `any` as in `sum(list, |x| e)`",
                 _ => "write a function rule, as in `rule(NAME, with = FUNCTION)`",
             };
@@ -96,10 +113,10 @@ pub(super) fn expression(expr: &syn::Expr, items: &mut Vec<Ident>) -> syn::Resul
     Ok(Expr { kind, span: expr.span() })
 }
 
-pub(super) fn tolerance(expr: &syn::Expr) -> syn::Result<Expr> {
+pub(super) fn tolerance(expr: &syn::Expr, example: &str) -> syn::Result<Expr> {
     match literal::number(expr)? {
         Some(exact) if !exact.negative => expression(expr, &mut Vec::new()),
-        _ => refuse(expr, "expected a number that is not below zero, as in `within = 0.01`"),
+        _ => refuse(expr, format!("expected a number that is not below zero, as in `{example}`")),
     }
 }
 
@@ -147,36 +164,66 @@ fn call(call: &syn::ExprCall, items: &mut Vec<Ident>) -> syn::Result<Kind> {
     let syn::Expr::Path(syn::ExprPath { path, .. }) = ungrouped(&call.func) else {
         return refuse(&call.func, "expected a function's name");
     };
-    let Some((name, usage)) =
-        path.get_ident().and_then(|name| Some((name, FUNCTIONS.iter().find(|(known, _)| name == known)?.1)))
-    else {
+    let usages = |name: &Ident| -> Vec<&str> {
+        FUNCTIONS.iter().filter(|(known, _)| name == known).map(|(_, usage)| *usage).collect()
+    };
+    let Some(name) = path.get_ident().filter(|name| !usages(name).is_empty()) else {
         let name = path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default();
         let advice = match name.as_str() {
             "Some" => "an `Option` acts as its value, so write the value alone".to_owned(),
             "len" => "write `count(list)`".to_owned(),
-            _ => suggestion(&name, &FUNCTIONS.map(|(known, _)| known)),
+            _ => {
+                let mut known = FUNCTIONS.map(|(known, _)| known).to_vec();
+                known.dedup();
+                suggestion(&name, &known)
+            }
         };
         return refuse(path, format!("the rule language has no function `{name}`; {advice}"));
     };
-    let commas = usage.matches(',').count();
-    match call.args.iter().map(ungrouped).collect::<Vec<_>>()[..] {
-        [list, syn::Expr::Closure(closure)] if usage.contains('|') && closure.inputs.len() == commas => {
-            let parameter = |pat: &Pat| match pat {
-                Pat::Ident(binding) => Ok(binding.ident.clone()),
-                Pat::Wild(wild) => Ok(Ident::new("_", wild.span())),
-                _ => refuse(pat, format!("expected a plain name, as in `{usage}`")),
-            };
-            let parameters = closure.inputs.iter().map(parameter).collect::<syn::Result<Vec<_>>>()?;
-            let list = expression(list, items)?;
-            let body = expression(&closure.body, &mut [&items[..], &parameters].concat())?;
-            Ok(Kind::Over(name.clone(), Box::new(list), parameters, Box::new(body)))
+    let arguments: Vec<_> = call.args.iter().map(ungrouped).collect();
+    let given = || {
+        arguments.iter().map(|argument| match argument {
+            syn::Expr::Closure(closure) => Some(closure.inputs.len()),
+            _ => None,
+        })
+    };
+    let Some(usage) = usages(name).into_iter().find(|usage| signature(usage).into_iter().eq(given())) else {
+        return refuse(call, format!("`{name}` is called as `{}`", usages(name).join("` or `")));
+    };
+    Ok(match arguments[..] {
+        [] => Kind::Place(Base::Context, Vec::new()),
+        [list, syn::Expr::Closure(each)] => {
+            Kind::Over(name.clone(), Box::new(expression(list, items)?), Box::new(closure(each, usage, items)?))
         }
-        ref arguments if !usage.contains('|') && arguments.len() == commas + 1 => Ok(Kind::Call(
+        [list, start, syn::Expr::Closure(amount), syn::Expr::Closure(balance)] => Kind::Running(Box::new(Running {
+            name: name.clone(),
+            list: expression(list, items)?,
+            start: expression(start, items)?,
+            amount: closure(amount, usage, items)?,
+            balance: closure(balance, usage, items)?,
+        })),
+        _ => Kind::Call(
             name.clone(),
             arguments.iter().map(|argument| expression(argument, items)).collect::<syn::Result<_>>()?,
-        )),
-        _ => refuse(call, format!("`{name}` is called as `{usage}`")),
-    }
+        ),
+    })
+}
+
+/// For each argument in a function's usage, the number of its parameters if it is a closure.
+fn signature(usage: &str) -> Vec<Option<usize>> {
+    let inside = usage.split(['(', ')']).nth(1).unwrap_or_default().replace("|a, b|", "|a b|");
+    let parameters = |argument: &str| Some(argument.split('|').nth(1)?.split(' ').count());
+    inside.split_terminator(", ").map(parameters).collect()
+}
+
+fn closure(closure: &syn::ExprClosure, usage: &str, items: &[Ident]) -> syn::Result<Closure> {
+    let parameter = |pat: &Pat| match pat {
+        Pat::Ident(binding) => Ok(binding.ident.clone()),
+        Pat::Wild(wild) => Ok(Ident::new("_", wild.span())),
+        _ => refuse(pat, format!("expected a plain name, as in `{usage}`")),
+    };
+    let parameters = closure.inputs.iter().map(parameter).collect::<syn::Result<Vec<_>>>()?;
+    Ok(Closure { body: expression(&closure.body, &mut [items, &parameters].concat())?, parameters })
 }
 
 fn matches(call: &syn::Macro, items: &mut Vec<Ident>) -> syn::Result<Kind> {

@@ -2,14 +2,15 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Base, Expr, Kind, Pattern, Rule, Test};
+use super::{Base, Closure, Expr, Kind, Pattern, Rule, Running, Test, Tolerance};
 
 impl Display for Rule {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         match (&self.test, &self.within) {
             (Test::Function(function), _) => write!(f, "with = {}", path(&function.path)),
             (Test::Expression(expr), None) => write!(f, "{expr}"),
-            (Test::Expression(expr), Some(within)) => write!(f, "{expr}, within = {within}"),
+            (Test::Expression(expr), Some(Tolerance::Amount(most))) => write!(f, "{expr}, within = {most}"),
+            (Test::Expression(expr), Some(Tolerance::Percent(most))) => write!(f, "{expr}, within_percent = {most}"),
         }
     }
 }
@@ -32,6 +33,7 @@ impl Display for Expr {
                 match base {
                     Base::Field(ident) | Base::Item(ident) => write!(f, "{ident}")?,
                     Base::Itself => f.write_str("self")?,
+                    Base::Context => f.write_str("context()")?,
                 }
                 members.iter().try_for_each(|member| write!(f, ".{member}"))
             }
@@ -49,10 +51,18 @@ impl Display for Expr {
             }
             Kind::Matches(subject, patterns) => write!(f, "matches!({subject}, {})", joined(patterns, " | ")),
             Kind::Call(name, arguments) => write!(f, "{name}({})", joined(arguments, ", ")),
-            Kind::Over(name, list, parameters, body) => {
-                write!(f, "{name}({list}, |{}| {body})", joined(parameters, ", "))
+            Kind::Over(name, list, closure) => write!(f, "{name}({list}, {closure})"),
+            Kind::Running(running) => {
+                let Running { name, list, start, amount, balance } = &**running;
+                write!(f, "{name}({list}, {start}, {amount}, {balance})")
             }
         }
+    }
+}
+
+impl Display for Closure {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        write!(f, "|{}| {}", joined(&self.parameters, ", "), self.body)
     }
 }
 
@@ -66,7 +76,7 @@ impl Display for Pattern {
     }
 }
 
-fn path(path: &syn::Path) -> String {
+pub(crate) fn path(path: &syn::Path) -> String {
     joined(path.segments.iter().map(|segment| &segment.ident), "::")
 }
 

@@ -11,14 +11,8 @@ use super::model::{Body, Data, Field, Item, Tagging, Type, Value};
 pub(super) fn breach(items: &[Item], names: &[String], document: &str) -> Option<String> {
     let root = Root {
         name: text(document),
-        version: 1,
-        prompt: "",
-        providers: &[],
-        locked: false,
-        max_bytes: 0,
         shape: Shapes { items, names, built: vec![None; items.len()] }.named(0),
-        package: "",
-        rust_path: "",
+        ..Root::PLAIN
     };
     let error = shape::schema::build_error(&root, Dialect::OpenAi)?;
     error.as_str().split(": ").next().map(str::to_owned)
@@ -53,6 +47,7 @@ impl Shapes<'_> {
                         Data::Newtype(value) => shape::Data::Newtype(leak(self.field("0", value))),
                         Data::Struct(fields) => shape::Data::Struct(self.fields(fields)),
                     },
+                    ..shape::Variant::PLAIN
                 });
                 shape::Body::Enum(tagging, Vec::leak(variants.collect()))
             }
@@ -87,10 +82,7 @@ impl Shapes<'_> {
             description: said(&value.doc),
             shape: self.shape(value, value.recursive),
             constraints: Vec::from_iter(check.map(|check| Constraint { check, depth: 0, local: false, day: 0 })).leak(),
-            needed: false,
-            grounded: false,
-            flatten: false,
-            since: 0,
+            ..shape::Field::PLAIN
         }
     }
 

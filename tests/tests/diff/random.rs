@@ -50,17 +50,7 @@ fn leak<T>(value: T) -> &'static T {
 /// The full schema of a random document type.
 pub fn of_shape(dice: &mut Dice) -> Value {
     let shape = named(1, Body::Struct(fields(dice, 1, 2)));
-    let root = Root {
-        name: "r",
-        version: 1,
-        prompt: "",
-        providers: &[],
-        locked: false,
-        max_bytes: 1,
-        shape,
-        package: "",
-        rust_path: "",
-    };
+    let root = Root { name: "r", shape, ..Root::PLAIN };
     schema(leak(root), Dialect::Full).unwrap().to_value()
 }
 
@@ -69,18 +59,7 @@ fn named(id: u64, body: Body) -> &'static Shape {
 }
 
 const fn field(name: &'static str, shape: &'static Shape, constraints: &'static [Constraint]) -> Field {
-    let description = Description("");
-    Field {
-        name,
-        ident: name,
-        description,
-        shape,
-        constraints,
-        needed: false,
-        grounded: false,
-        flatten: false,
-        since: 0,
-    }
+    Field { name, ident: name, shape, constraints, ..Field::PLAIN }
 }
 
 /// A recursive type, which is shared wherever it is drawn twice.
@@ -136,7 +115,7 @@ fn enumeration(dice: &mut Dice, place: u64, depth: usize) -> &'static Shape {
             }
             _ => Data::Struct(fields(dice, at(place, 2), depth)),
         };
-        Variant { name: KEYS[n], description: Description(""), data }
+        Variant { name: KEYS[n], data, ..Variant::PLAIN }
     });
     named(place, Body::Enum(tagging, Vec::from_iter(variants).leak()))
 }

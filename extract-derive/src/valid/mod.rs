@@ -1,14 +1,15 @@
 //! Refusing the declarations that parse and cannot be meant.
 
+mod history;
+mod names;
+
 use std::collections::HashSet;
 
-use syn::ext::IdentExt as _;
-use syn::{Ident, Member};
+use syn::Ident;
 
 use crate::ast::{Body, Enum, Field, Fields, Item, Name, Style, Tagging};
 use crate::attr::ROOT_KEYS;
-use crate::errors::{Errors, suggestion};
-use crate::rule::{Base, Kind, Rule, Test};
+use crate::errors::Errors;
 
 pub(crate) fn check(item: &Item<'_>, errors: &mut Errors) {
     check_root(item, errors);
@@ -21,6 +22,15 @@ pub(crate) fn check(item: &Item<'_>, errors: &mut Errors) {
             format!("`{}` goes on a field or on a newtype; move it to the field that it is about", constraint.key),
         );
     }
+    match (&item.attrs.identifier, &item.body) {
+        (Some(key), Body::Newtype(_)) if item.groups().iter().all(|fields| fields.wire.len() == 1) => {
+            errors.on(key, "`identifier` is given twice; keep one");
+        }
+        (Some(key), Body::Struct(_) | Body::Enum(_)) => {
+            errors.on(key, "`identifier` goes on a field or on a newtype; move it to the field that it is about");
+        }
+        _ => {}
+    }
     match &item.body {
         Body::Enum(body) => check_enum(item, body, errors),
         Body::Struct(fields) | Body::Newtype(fields) => check_struct(item, fields, errors),
@@ -28,7 +38,8 @@ pub(crate) fn check(item: &Item<'_>, errors: &mut Errors) {
     for fields in item.groups() {
         fields.wire.iter().for_each(|field| check_field(item, field, errors));
         for field in &fields.skipped {
-            let keys = ["needed", "grounded", "since", "from_str"].into_iter().filter_map(|key| field.attrs.span(key));
+            let keys = ["needed", "grounded", "since", "from_str", "identifier", "label", "renamed_from"];
+            let keys = keys.into_iter().filter_map(|key| field.attrs.span(key));
             if let Some(span) =
                 field.attrs.constraints.iter().map(|constraint| constraint.key.span()).chain(keys).next()
             {
@@ -36,16 +47,8 @@ pub(crate) fn check(item: &Item<'_>, errors: &mut Errors) {
             }
         }
     }
-    let mut names = HashSet::new();
-    for rule in &item.attrs.rules {
-        if !names.insert(rule.name.unraw()) {
-            errors.on(
-                &rule.name,
-                format!("this type has another rule named `{}`; a name tells its findings apart", rule.name),
-            );
-        }
-        check_rule(item, rule, errors);
-    }
+    names::check(item, errors);
+    history::check(item, errors);
 }
 
 fn check_root(item: &Item<'_>, errors: &mut Errors) {
@@ -117,6 +120,11 @@ fn check_enum(item: &Item<'_>, body: &Enum<'_>, errors: &mut Errors) {
     if !matches!(body.tagging, Tagging::Untagged) {
         check_distinct(body.variants.iter().map(|variant| &variant.name), "variants", errors);
     }
+    for span in
+        body.skipped.iter().filter_map(|variant| variant.attrs.span("label").or(variant.attrs.span("renamed_from")))
+    {
+        errors.at(span, "a skipped variant is not on the wire; remove this, or `skip`");
+    }
     let tag = if let Tagging::Internal(tag) = &body.tagging { Some(tag.as_str()) } else { None };
     for variant in &body.variants {
         let fields = &variant.fields;
@@ -139,7 +147,8 @@ fn check_enum(item: &Item<'_>, body: &Enum<'_>, errors: &mut Errors) {
 
 /// A field without a key of its own.
 fn check_keyless(field: &Field<'_>, errors: &mut Errors) {
-    if let Some(span) = field.attrs.serde.flatten.or(field.attrs.span("since")) {
+    let keys = ["since", "label", "renamed_from"].into_iter().filter_map(|key| field.attrs.span(key));
+    if let Some(span) = field.attrs.serde.flatten.into_iter().chain(keys).next() {
         errors.at(span, "this goes on a field that has a key of its own; move it to where the type is used");
     }
 }
@@ -166,6 +175,9 @@ fn check_field(item: &Item<'_>, field: &Field<'_>, errors: &mut Errors) {
     } else if !attrs.has("recursive") && names_itself(field.ty, &item.input.ident) {
         errors.on(field.ty, "this field holds the type that it is in; mark it with `#[extract(recursive)]`");
     }
+    if let Some(span) = attrs.span("label").or(attrs.span("renamed_from")).filter(|_| field.is_flattened()) {
+        errors.at(span, "a `flatten` field has no key of its own; move this to the fields inside it");
+    }
     let version = item.attrs.version.unwrap_or(1);
     if let (Some(since), Some(span), Some(_)) = (attrs.since, attrs.span("since"), &item.attrs.document)
         && since > version
@@ -183,39 +195,4 @@ fn names_itself(ty: &syn::Type, ident: &Ident) -> bool {
     is_itself
         || matches!(&last.arguments, syn::PathArguments::AngleBracketed(generic)
             if generic.args.iter().any(|argument| matches!(argument, syn::GenericArgument::Type(inner) if names_itself(inner, ident))))
-}
-
-fn check_rule(item: &Item<'_>, rule: &Rule, errors: &mut Errors) {
-    let mut named: Vec<&Ident> = rule.at.iter().take(1).collect();
-    if let Test::Expression(expr) = &rule.test {
-        expr.visit(&mut |part| match &part.kind {
-            Kind::Place(Base::Field(ident), _) => named.push(ident),
-            Kind::Place(Base::Itself, _) if matches!(item.body, Body::Struct(_)) => {
-                errors.at(part.span, "name a field without `self`, as in `total`");
-            }
-            _ => {}
-        });
-    }
-    let known: Vec<String> = item.named_fields().iter().map(Field::ident).collect();
-    let mut reported = HashSet::new();
-    for ident in named {
-        let name = ident.unraw().to_string();
-        if known.contains(&name) || !reported.insert(name.clone()) {
-            continue;
-        }
-        let is_skipped =
-            |fields: &&Fields<'_>| fields.skipped.iter().any(|field| field.member == Member::Named(ident.clone()));
-        let advice = if item.groups().iter().any(is_skipped) {
-            "it is skipped, so no reply has a value for it".to_owned()
-        } else if name.starts_with(char::is_uppercase) {
-            format!(
-                "a bare name is a field, so write a constant or a variant as a path: `self::{name}` or `Type::{name}`"
-            )
-        } else if known.is_empty() {
-            "in a rule of a newtype or an enum, the value is `self`".to_owned()
-        } else {
-            suggestion(&name, &known.iter().map(String::as_str).collect::<Vec<_>>())
-        };
-        errors.at(ident.span(), format!("`{}` has no field `{name}` for a rule; {advice}", item.input.ident));
-    }
 }

@@ -1,0 +1,1 @@
+//! The `key` of a document, by which two records of one type are known to be duplicates.
