@@ -72,6 +72,7 @@ mod shape;
 mod show;
 mod spelled;
 mod types;
+mod words;
 mod write;
 
 pub use document::Document;
@@ -122,6 +123,7 @@ pub mod __private {
     pub use crate::rules::{Grounding, Known, Num, Operand, Path, Run, Site, Text, functions};
     pub use crate::schema::__private as schema;
     pub use crate::shape::*;
+    pub use crate::words::{Words, label_at};
     pub use crate::write::{Sink, Token};
     pub use crate::{Dialect, Document, Extract};
 

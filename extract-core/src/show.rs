@@ -1,4 +1,4 @@
-//! Drawing findings under the offending text, as a compiler does. This is the one place where document data is shown.
+//! Drawing findings under the offending text, as a compiler does. It shows document data.
 
 use std::fmt;
 use std::ops::Range;
@@ -7,13 +7,16 @@ use jiter::{Jiter, JiterError, Peek};
 
 use crate::json::{segments, without_bom};
 use crate::report::{Finding, Report, Severity};
+use crate::shape::Root;
+use crate::words::{Words, authored};
 
 /// How many characters of a long line are shown before the mark, and under it.
 const BEFORE: usize = 48;
 const MARKED: usize = 56;
 
 impl Report {
-    /// Draws each finding under the text of `reply` that it is about, with the values that a failed rule compared.
+    /// Draws each finding under the text of `reply` that it is about, with the values that a failed rule compared,
+    /// and the words of its `explain` or its function.
     ///
     /// Unlike the report itself, the result holds document data: it is for a person's eyes, not for a log.
     ///
@@ -34,7 +37,7 @@ impl Report {
     /// assert!(shown.contains("quantity * price is 4.50"));
     /// ```
     pub fn show<'a>(&'a self, reply: &'a (impl AsRef<[u8]> + ?Sized)) -> Shown<'a> {
-        Shown { report: self, reply: without_bom(reply.as_ref()), name: "reply", first_line: 1 }
+        Shown { report: self, reply: without_bom(reply.as_ref()), name: "reply", first_line: 1, worded: None }
     }
 }
 
@@ -46,6 +49,8 @@ pub struct Shown<'a> {
     reply: &'a [u8],
     name: &'a str,
     first_line: usize,
+    /// The document's type, if every finding is to have its words.
+    worded: Option<&'static Root>,
 }
 
 impl<'a> Shown<'a> {
@@ -54,14 +59,25 @@ impl<'a> Shown<'a> {
         Shown { name, first_line, ..self }
     }
 
-    fn draw(&self, f: &mut fmt::Formatter<'_>, finding: &Finding) -> fmt::Result {
+    /// Draws every finding's words, and not only those that an author wrote.
+    #[doc(hidden)]
+    pub fn __with_words(self, root: &'static Root) -> Shown<'a> {
+        Shown { worded: Some(root), ..self }
+    }
+
+    fn draw(&self, f: &mut fmt::Formatter<'_>, finding: &Finding, words: Option<&str>) -> fmt::Result {
         let tone = if finding.severity == Severity::Error { "\x1b[1;31m" } else { "\x1b[1;33m" };
         let [tone, bold, blue, plain] =
             if f.alternate() { [tone, "\x1b[1m", "\x1b[1;34m", "\x1b[0m"] } else { [""; 4] };
         writeln!(f, "{tone}{}[{}]{plain}{bold}: {}{plain}", finding.severity, finding.code, finding.message)?;
+        let write_words = |f: &mut fmt::Formatter<'_>, margin: &str| {
+            let mut lines = words.into_iter().flat_map(str::lines);
+            lines.try_for_each(|line| writeln!(f, "{margin} {blue}={plain} {}", clipped(line, usize::MAX)))
+        };
         let span = finding.span.clone().or_else(|| span_of(self.reply, &finding.path).filter(|_| finding.gate > 1));
         let Some((before, rest)) = span.as_ref().and_then(|span| self.reply.split_at_checked(span.start)) else {
-            return writeln!(f, " {blue}-->{plain} {}", self.name);
+            writeln!(f, " {blue}-->{plain} {}", self.name)?;
+            return write_words(f, "");
         };
         let line = self.first_line + before.iter().filter(|byte| **byte == b'\n').count();
         let before = String::from_utf8_lossy(before.rsplit(|byte| *byte == b'\n').next().unwrap_or_default());
@@ -81,14 +97,17 @@ impl<'a> Shown<'a> {
         finding
             .compared
             .iter()
-            .try_for_each(|(part, value)| writeln!(f, "{margin} {blue}={plain} {part} is {}", clipped(value, 80)))
+            .try_for_each(|(part, value)| writeln!(f, "{margin} {blue}={plain} {part} is {}", clipped(value, 80)))?;
+        write_words(f, &margin)
     }
 }
 
 impl fmt::Display for Shown<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let words = self.worded.map(|root| Words::new(root, self.reply));
         for finding in self.report.findings() {
-            self.draw(f, finding)?;
+            let words = words.as_ref().map_or_else(|| authored(finding), |words| Some(words.of(finding)));
+            self.draw(f, finding, words.as_deref())?;
             writeln!(f)?;
         }
         if self.report.truncated() { writeln!(f, "There are more findings, which are not listed.\n") } else { Ok(()) }
@@ -141,7 +160,8 @@ fn step(jiter: &mut Jiter<'_>, segment: &str) -> Result<bool, JiterError> {
     }
 }
 
-fn clipped(text: &str, most: usize) -> String {
+/// At most `most` characters of `text`, made safe to print.
+pub(crate) fn clipped(text: &str, most: usize) -> String {
     text.chars()
         .take(most)
         .map(printable)
