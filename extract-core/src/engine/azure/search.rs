@@ -211,8 +211,8 @@ impl Search {
                 TURNED_DOWN,
                 format!(
                     "check that the index {index} has a filterable string field {document}, a sortable, filterable \
-                     and retrievable field {order}, and a retrievable field {text}{}; or name its own fields. An index that the \
-                     portal's wizard made has no field that numbers its chunks, so add one",
+                     and retrievable field {order}, and a retrievable field {text}{}; or name its own fields. An index that \
+                     the portal's wizard made has no field that numbers its chunks, so add one",
                     total.as_ref().map(|total| format!(" and {total}")).unwrap_or_default()
                 ),
             ),

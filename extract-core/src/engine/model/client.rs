@@ -89,7 +89,8 @@ impl Client {
         self.0.url.as_str()
     }
 
-    /// What a user should know before relying on this model: for now, that it is on Ollama's cloud, which ignores schemas.
+    /// What a user should know before relying on this model, such as that it is on Ollama's cloud, which ignores
+    /// schemas.
     pub fn warning(&self) -> Option<&str> {
         ollama::is_cloud(&self.0).then_some(
             "Ollama's cloud does not enforce schemas, so expect replies of the wrong shape; the gates still stop them",

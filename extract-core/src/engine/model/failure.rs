@@ -271,9 +271,12 @@ impl<'a> Complaint<'a> {
 
     fn by_status(&self) -> ModelError {
         match self.status {
-            300..400 => ModelError::new(ErrorKind::Config).with_advice("redirects are not followed, so give the final URL"),
+            300..400 => {
+                ModelError::new(ErrorKind::Config).with_advice("redirects are not followed, so give the final URL")
+            }
             404 | 405 => ModelError::new(ErrorKind::Config).with_advice(
-                "check that the server has a model of that name, and the base URL, which for openai and chat ends in /v1",
+                "check that the server has a model of that name, and the base URL, which for openai and chat \
+                 ends in /v1",
             ),
             // Gemini says no more than this of a schema that is too complex, and of a file that it cannot read.
             400 if self.says_any(&["request contains an invalid argument"]) => ModelError::new(ErrorKind::BadRequest)

@@ -1,8 +1,9 @@
 //! Guards against Ollama's silent cuts.
 //!
-//! When a conversation does not fit its context, Ollama drops earlier messages and images, then part of the last one, and then,
-//! while the model writes, the oldest tokens. It answers as if nothing had happened, and Chat Completions has no way
-//! to forbid that or to ask for more room. So the tokens that it counted are held against the context that it reports.
+//! When a conversation does not fit its context, Ollama drops earlier messages and images, then part of the last one, and
+//! then, while the model writes, the oldest tokens. It answers as if nothing had happened, and Chat Completions has no
+//! way to forbid that or to ask for more room. So the tokens that it counted are held against the context that it
+//! reports.
 
 use std::ops::RangeInclusive;
 
