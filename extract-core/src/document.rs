@@ -5,6 +5,7 @@ use crate::context::{Need, WithoutContext};
 use crate::extract::Extract;
 use crate::gate::{Accepted, Gate};
 use crate::ground::{Location, Source};
+use crate::migrate;
 use crate::read::{Reading, read};
 use crate::report::{MAX_FINDINGS, Rejection};
 use crate::schema::{self, Dialect, Schema, SchemaError};
@@ -113,12 +114,14 @@ pub trait Document: Extract {
         parse(reply.as_ref(), None, MAX_FINDINGS)
     }
 
-    /// Runs gates 1 and 2 on data that was written under an earlier `version`. A field whose `since` is later than that
-    /// may be absent, and is then null or empty.
+    /// Runs gates 1 and 2 on data that was written under an earlier `version`.
+    ///
+    /// Each later `migrate` step and `renamed_from` is applied first, in the order of the versions, so findings have
+    /// today's names. A field whose `since` is later than `version` may be absent, and is then null or empty.
     ///
     /// # Errors
     ///
-    /// As [`parse`](Self::parse).
+    /// As [`parse`](Self::parse). A step that fails gives the finding `migration`.
     fn open(json: impl AsRef<[u8]>, version: u32) -> Result<Self, Rejection> {
         parse(json.as_ref(), Some(version), MAX_FINDINGS)
     }
@@ -134,7 +137,21 @@ pub trait Document: Extract {
     }
 }
 
+/// Gates 1 and 2. `version` is the one that the text was written under, if it may be an earlier one.
 pub(crate) fn parse<T: Document>(bytes: &[u8], version: Option<u32>, cap: usize) -> Result<T, Rejection> {
     let version = version.filter(|version| *version < T::VERSION);
-    read(bytes, Reading { max_bytes: T::__ROOT.max_bytes, version, cap }, T::__read).map_err(Rejection)
+    let rewritten = match version {
+        Some(version) => migrate::rewrite(T::__ROOT, bytes, version).map_err(Rejection)?,
+        None => None,
+    };
+    // The limit is on what was stored. Longer names must not push a record past it.
+    let (bytes, max_bytes) = match &rewritten {
+        Some(text) => (text.as_bytes(), usize::MAX),
+        None => (bytes, T::__ROOT.max_bytes),
+    };
+    match read(bytes, Reading { max_bytes, version, cap }, T::__read) {
+        Ok(value) => Ok(value),
+        Err(report) if rewritten.is_some() => Err(Rejection(migrate::without_spans(&report))),
+        Err(report) => Err(Rejection(report)),
+    }
 }
