@@ -8,6 +8,7 @@ use quote::ToTokens;
 use syn::parse::Parser;
 use syn::{Attribute, Item, parse_quote};
 
+use super::history::{Siblings, oldest_readable};
 use super::outline::Outline;
 use crate::rust_source::literals::doc_comment;
 use crate::rust_source::names::{self, Scope};
@@ -35,6 +36,10 @@ pub(super) fn module(file: syn::File, outline: &Outline) -> Result<String> {
         source += "\n";
         if let Some(root) = outline.roots.get(&position) {
             source += &format!("// The document `{}`, version {}.\n", root.name, root.version);
+            if let Some(oldest) = oldest_readable(root) {
+                source +=
+                    &format!("// Do not read a record from before version {oldest} with it: that needs a migration.\n");
+            }
         }
         let mut file: syn::File = parse_quote!();
         file.items.push(item);
@@ -138,9 +143,11 @@ impl Finisher {
 
     fn variants(&mut self, item: &mut syn::ItemEnum, variants: &'static [Variant]) -> Result<()> {
         let idents = names::variants(&Vec::from_iter(variants.iter().map(|variant| variant.name)));
-        for ((printed, variant), ident) in item.variants.iter_mut().zip(variants).zip(idents) {
+        let siblings = Siblings::of_variants(variants);
+        for (index, ((printed, variant), ident)) in item.variants.iter_mut().zip(variants).zip(idents).enumerate() {
             printed.attrs = described(variant.description)?;
             printed.attrs.extend(renamed(&ident, variant.name));
+            printed.attrs.extend(aliases(&siblings, index));
             printed.ident = syn::parse_str(&ident)?;
             match variant.data {
                 Data::Struct(fields) => self.fields(&mut printed.fields, fields)?,
@@ -151,11 +158,12 @@ impl Finisher {
     }
 
     fn fields(&mut self, printed: &mut syn::Fields, fields: &'static [Field]) -> Result<()> {
-        let fields = keyed(fields);
+        let (siblings, fields) = (Siblings::of_fields(fields), keyed(fields));
         let idents = names::fields(&Vec::from_iter(fields.iter().map(|field| field.ident)));
-        for ((printed, field), ident) in printed.iter_mut().zip(fields).zip(idents) {
+        for (index, ((printed, field), ident)) in printed.iter_mut().zip(fields).zip(idents).enumerate() {
             let mut attributes = described(field.description)?;
             attributes.extend(renamed(ident.trim_start_matches("r#"), field.name));
+            attributes.extend(aliases(&siblings, index));
             // Records from before the field was added lack its key.
             attributes.extend((field.since > 0).then(|| parse_quote!(#[serde(default)])));
             printed.ident = Some(syn::parse_str(&ident)?);
@@ -192,4 +200,9 @@ fn described(description: Description) -> syn::Result<Vec<Attribute>> {
 
 fn renamed(ident: &str, wire: &str) -> Option<Attribute> {
     (ident != wire).then(|| parse_quote!(#[serde(rename = #wire)]))
+}
+
+/// Records from before a rename have the earlier name.
+fn aliases(siblings: &Siblings, index: usize) -> impl Iterator<Item = Attribute> {
+    siblings.aliases(index).into_iter().map(|alias| parse_quote!(#[serde(alias = #alias)]))
 }

@@ -4,6 +4,7 @@
 //! collide and whose numbers are no floats; `finish` then puts the real names in.
 
 mod finish;
+mod history;
 mod outline;
 
 use anyhow::{Context, Result};

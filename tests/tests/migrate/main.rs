@@ -1,7 +1,14 @@
 //! Types that have changed: opening their older data, and what the commands say about the change.
 
+mod commands;
+#[allow(dead_code, reason = "other tests use the rest of it")]
+#[path = "../drift/folder.rs"]
+mod folder;
+mod project;
 mod renames;
 mod steps;
+#[cfg(feature = "projects")]
+mod witnesses;
 
 use extract_core::Document;
 

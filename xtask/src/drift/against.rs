@@ -4,35 +4,52 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use extract_core::__private::Root;
 use extract_core::Dialect;
 use extract_schema::diff::{Change, Class};
 use extract_syntax::lock;
 
 use super::changes::Changes;
 use super::files::{self, Files};
+use super::migrations::{self, Trials};
 use super::survey::{Document, Survey};
 use crate::diff::Printer;
 use crate::verdict::Verdict;
 use crate::workspace::child::{child, output};
 
-pub(super) fn run(survey: &Survey<'_>, name: &str, json: bool) -> Result<Verdict> {
+pub(super) struct Options<'a> {
+    /// The revision's name.
+    pub(super) revision: &'a str,
+    /// Opens the witnesses of each break of records.
+    pub(super) migrations: bool,
+    pub(super) json: bool,
+}
+
+pub(super) fn run(survey: &Survey<'_>, options: &Options<'_>) -> Result<Verdict> {
+    let name = options.revision;
     let revision = Revision::open(&survey.workspace.root, name)?;
     let mut earlier = revision.documents(survey)?;
     let (mut reports, mut passed) = (Vec::new(), true);
-    for document in survey.documents.iter().filter(|document| !document.wanted.is_empty()) {
+    for document in &survey.documents {
+        let Some(declared) = document.declared else { continue };
         // A type may have moved to another crate since.
         let (mut namesakes, others): (Vec<_>, _) = earlier.into_iter().partition(|(name, _)| *name == document.name);
         earlier = others;
         namesakes.sort_by_key(|(_, folder)| revision.top.join(folder) != resolved(&document.folder));
-        let (status, changes) = match namesakes.first() {
-            Some((_, folder)) => {
-                let (changes, owned_up) = compare(&revision, folder, document)?;
-                passed &= owned_up;
-                ("changed", changes)
-            }
-            None => ("added", vec![Change::unclassed(format!("the document is new since {name}"))]),
+        let mut report = |status, changes| reports.push((document.name.clone(), status, changes));
+        let Some((_, folder)) = namesakes.first() else {
+            report("added", vec![Change::unclassed(format!("the document is new since {name}"))]);
+            continue;
         };
-        reports.push((document.name.clone(), status, changes));
+        let Changes { mut list, old_version, old, .. } = compare(&revision, folder, document, declared.root)?;
+        passed &= judge_version(old_version.unwrap_or(declared.root.version), declared.root.version, &mut list);
+        let trials = old.filter(|_| options.migrations).map(|old| migrations::try_all(declared, &old, &list));
+        let Trials { migrated, untried, stranded } = trials.transpose()?.unwrap_or_default();
+        passed &= stranded.is_empty();
+        report("changed", list);
+        report("migrated", migrated);
+        report("untried", untried);
+        report("stranded", stranded);
     }
     for (document, _) in earlier.into_iter().filter(|(name, _)| !survey.unlinked.contains(name)) {
         passed = false;
@@ -40,29 +57,33 @@ pub(super) fn run(survey: &Survey<'_>, name: &str, json: bool) -> Result<Verdict
         reports.push((document, "removed", vec![change]));
     }
 
-    let mut printer = Printer::new(json);
+    let mut printer = Printer::new(options.json);
     for (document, status, changes) in reports {
         printer.changes(&document, status, &changes)?;
     }
     if passed {
         printer.text(&format!("No contract has changed since {name} without a new version."))?;
+        if options.migrations {
+            printer.text("No record is known to be stranded.")?;
+        }
     }
     Ok(Verdict::passed_if(passed))
 }
 
-/// The changes, and whether the version allows them.
-fn compare(revision: &Revision<'_>, folder: &str, document: &Document) -> Result<(Vec<Change>, bool)> {
+/// The changes since the revision, which had the document's files in `folder`.
+fn compare(revision: &Revision<'_>, folder: &str, document: &Document, root: &'static Root) -> Result<Changes> {
     let show = |file: &str| format!("{}:{folder}/{file}", revision.name);
     let old: Files = files::found(&document.name, &document.wanted, |file| revision.read(folder, file))?;
     let schema = files::schema_name(&document.name, Dialect::Full);
     if !old.contains_key(&schema) {
         bail!("{} is missing, so there is nothing to compare with", show(&schema));
     }
-    let Changes { mut list, versions, faults } = Changes::between(&document.name, &old, &document.wanted, &show);
-    if let Some(fault) = faults.into_iter().next() {
-        return Err(fault);
-    }
-    let (old, new) = versions.unwrap_or_default();
+    let mut changes = Changes::between(root, &old, &document.wanted, &show);
+    if changes.faults.is_empty() { Ok(changes) } else { Err(changes.faults.swap_remove(0)) }
+}
+
+/// Whether the new version allows the changes in `list`. It adds a remark on the version, if there is one to make.
+fn judge_version(old: u32, new: u32, list: &mut Vec<Change>) -> bool {
     let owned_up = new > old || (new == old && !list.iter().any(Change::alters_contract));
     if new != old {
         let fault = if owned_up { "" } else { ", and may never fall" };
@@ -73,7 +94,7 @@ fn compare(revision: &Revision<'_>, folder: &str, document: &Document) -> Result
             "the contract changed and the version did not rise; write `version = {next}`"
         )));
     }
-    Ok((list, owned_up))
+    owned_up
 }
 
 /// A path as git gives it: with its links followed, as far as it exists.

@@ -35,14 +35,13 @@ pub(super) fn run(survey: &Survey<'_>, json: bool) -> Result<Verdict> {
 
 fn changed(survey: &Survey<'_>, document: &Document) -> Vec<Change> {
     let stale: Vec<_> = document.stale().filter(|(.., exists)| *exists).map(|(file, ..)| file).collect();
-    if stale.is_empty() {
-        return Vec::new();
-    }
+    let Some(declared) = document.declared.filter(|_| !stale.is_empty()) else { return Vec::new() };
     let show = |file: &str| survey.show(document, file);
-    let Changes { mut list, versions, faults } =
-        Changes::between(&document.name, &document.found, &document.wanted, &show);
+    let Changes { mut list, old_version, faults, .. } =
+        Changes::between(declared.root, &document.found, &document.wanted, &show);
     list.extend(faults.iter().map(|fault| Change::unclassed(format!("{fault:#}"))));
-    if let Some((old, new)) = versions {
+    if let Some(old) = old_version {
+        let new = declared.root.version;
         let exported = document.found.get(&files::lock_name(&document.name)).map(|text| lock::listed_files(text));
         for (hash, file) in exported.unwrap_or_default() {
             if stale.contains(&&file) && document.found.get(&file).is_some_and(|text| lock::file_hash(text) != hash) {

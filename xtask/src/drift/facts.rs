@@ -1,11 +1,14 @@
-//! What a lock records because no schema shows it: gate 3, the prompt, and where the reader is stricter than a schema.
+//! What a lock records because no schema shows it: gate 3, the key, the prompt, how older data is opened, and where
+//! the reader is stricter than a schema.
 //!
 //! A fact stands at every path where it holds, so moving a type's first use changes none.
 
 use std::collections::HashSet;
 
 use extract_core::__private::lock::rule_text;
-use extract_core::__private::{Body, Data, Field, Json, Named, Root, Rule, Shape, Tagging, escape_segment};
+use extract_core::__private::{
+    Body, Data, Field, Json, Named, Quoted, Renamed, Root, Rule, Shape, Tagging, Waive, escape_segment,
+};
 use extract_syntax::lock::digest;
 
 /// Paths can be exponentially many. Past this many fields, a type is entered no second time.
@@ -44,6 +47,12 @@ pub(super) fn of(root: &'static Root) -> Vec<Fact> {
     if !root.prompt.is_empty() {
         collector.add("prompt", &top, "", format_args!("{:016x}", digest(root.prompt.replace('\r', "").bytes())));
     }
+    if !root.key.is_empty() {
+        collector.add("key", &top, "", root.key_pointers().join(", "));
+    }
+    for step in root.migrations {
+        collector.add("migrate", &top, &format!("from version {}", step.from), step.function);
+    }
     collector.shape(root.shape, top);
     collector.facts
 }
@@ -73,6 +82,12 @@ impl Collector {
         self.facts.push(Fact { kind: kind.to_owned(), path: place.path.clone(), name, text: text.to_string() });
     }
 
+    fn renames(&mut self, renames: &[Renamed], place: &Place, owner: &str) {
+        for Renamed { name, before } in renames {
+            self.add("renamed_from", place, &format!("before version {before}{owner}"), Quoted(name));
+        }
+    }
+
     fn shape(&mut self, shape: &'static Shape, place: Place) {
         match shape {
             Shape::Nullable(inner) => self.shape(inner, place),
@@ -96,6 +111,7 @@ impl Collector {
             Body::Newtype(field) => self.field(field, place),
             Body::Enum(tagging, variants) => {
                 for (number, variant) in (1..).zip(variants) {
+                    self.renames(variant.renamed_from, &place, &format!(" of variant {}", variant.name));
                     let mut inner = match tagging {
                         Tagging::External => place.at(variant.name),
                         Tagging::Adjacent(_, content) => place.at(content),
@@ -125,6 +141,8 @@ impl Collector {
         for (kind, holds, text) in [
             ("needed", field.needed, String::new()),
             ("grounded", field.grounded, String::new()),
+            ("any_sign", field.any_sign, String::new()),
+            ("any_year", field.any_year, String::new()),
             ("since", field.since > 0, field.since.to_string()),
             ("local", local > 0, local.to_string()),
         ] {
@@ -132,6 +150,10 @@ impl Collector {
                 self.add(kind, &place, "", text);
             }
         }
+        if let Some(identifier) = field.identifier {
+            self.add("identifier", &place, "", identifier.name());
+        }
+        self.renames(field.renamed_from, &place, "");
         self.shape(field.shape, place);
     }
 }
@@ -145,5 +167,26 @@ fn wording(rule: &Rule) -> String {
     if let Some(message) = rule.message {
         text += &format!(", message = {}", Json::from(message.replace('\r', "").as_str()));
     }
+    text += match rule.waive {
+        Waive::Reviewer => "",
+        Waive::Approver => ", waive = approver",
+        Waive::Never => ", waive = never",
+    };
+    // What an expression reads follows from its text.
+    if rule.function().is_some() && !rule.reads.is_empty() {
+        text += &format!(", reads({})", rule.reads.join(", "));
+    }
+    if !rule.explain.is_empty() {
+        text += &format!(", explain = {}", Quoted(&explanation(rule.explain)));
+    }
     format!("{}({text})", if rule.advisory { "warn" } else { "rule" })
+}
+
+/// The text of `explain`, from its words and its expressions by turns.
+fn explanation(pieces: &[&str]) -> String {
+    let piece = |(index, piece): (usize, &&str)| match index % 2 {
+        0 => piece.replace('\r', "").replace('{', "{{").replace('}', "}}"),
+        _ => format!("{{{}}}", rule_text(piece)),
+    };
+    pieces.iter().enumerate().map(piece).collect()
 }

@@ -5,10 +5,13 @@
 mod against;
 mod changes;
 mod check;
+mod earlier;
 mod export;
 mod facts;
 mod files;
 mod lock;
+mod migrations;
+mod renames;
 mod survey;
 
 use anyhow::Result;
@@ -31,6 +34,9 @@ pub(crate) enum Command {
         /// Compare with schemas/ of this git revision, and fail if a contract changed and its version did not rise
         #[arg(long, value_name = "GIT_REF")]
         against: Option<String>,
+        /// Also open a witness of each break of records with today's type, and fail if one does not open
+        #[arg(long, requires = "against")]
+        migrations: bool,
         /// Print a line of JSON for each change
         #[arg(long)]
         json: bool,
@@ -39,13 +45,15 @@ pub(crate) enum Command {
 
 impl Command {
     pub(crate) fn run(self, project: &Project) -> Result<Verdict> {
-        let roots: Vec<_> = project.documents()?.iter().map(|document| document.root).collect();
+        let types = project.documents()?;
         let workspace = Workspace::find()?;
-        let survey = Survey::new(&workspace, &roots)?;
+        let survey = Survey::new(&workspace, &types)?;
         match self {
             Command::Export { json } => export::run(&survey, json),
-            Command::Check { against: None, json } => check::run(&survey, json),
-            Command::Check { against: Some(revision), json } => against::run(&survey, &revision, json),
+            Command::Check { against: None, json, .. } => check::run(&survey, json),
+            Command::Check { against: Some(revision), migrations, json } => {
+                against::run(&survey, &against::Options { revision: &revision, migrations, json })
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use extract_core::__private::Root;
+use extract_core::__private::AnyDocument;
 use extract_syntax::lock::{is_for, refuse_newer};
 
 use super::files::{self, Files};
@@ -23,28 +23,33 @@ pub(super) struct Survey<'a> {
 pub(super) struct Document {
     pub(super) name: String,
     pub(super) folder: PathBuf,
+    /// Its type; `None` for an orphan.
+    pub(super) declared: Option<&'static AnyDocument>,
     /// Empty for an orphan.
     pub(super) wanted: Files,
     pub(super) found: Files,
 }
 
 impl<'a> Survey<'a> {
-    pub(super) fn new(workspace: &'a Workspace, roots: &[&'static Root]) -> Result<Survey<'a>> {
-        let is_ours = |root: &&Root| workspace.members.iter().any(|member| member.name == root.package);
-        if !roots.iter().any(is_ours) {
+    pub(super) fn new(workspace: &'a Workspace, types: &[&'static AnyDocument]) -> Result<Survey<'a>> {
+        let is_ours = |package: &str| workspace.members.iter().any(|member| member.name == package);
+        if !types.iter().any(|document| is_ours(document.root.package)) {
             bail!("no member of the workspace at {} declares a document of this xtask", workspace.root.display());
         }
-        for root in roots.iter().filter(|root| !is_ours(root)) {
+        for root in types.iter().map(|document| document.root).filter(|root| !is_ours(root.package)) {
             anstream::eprintln!("note: {} is passed over: {} is no member of this workspace", root.name, root.package);
         }
         let mut survey = Survey { workspace, documents: Vec::new(), unlinked: BTreeSet::new() };
         for member in &workspace.members {
             let folder = member.folder().join("schemas");
-            let declared: Vec<_> = roots.iter().filter(|root| root.package == member.name).collect();
-            for root in &declared {
-                survey.add(root.name, &folder, files::of(root)?)?;
+            let declared: Vec<_> =
+                types.iter().copied().filter(|document| document.root.package == member.name).collect();
+            for document in &declared {
+                survey.add(document.root.name, &folder, Some(document))?;
             }
-            for name in locks(&folder)?.into_iter().filter(|name| declared.iter().all(|root| root.name != name)) {
+            for name in
+                locks(&folder)?.into_iter().filter(|name| declared.iter().all(|document| document.root.name != name))
+            {
                 survey.add_undeclared(&name, member, &folder)?;
             }
         }
@@ -52,7 +57,8 @@ impl<'a> Survey<'a> {
         Ok(survey)
     }
 
-    fn add(&mut self, name: &str, folder: &Path, wanted: Files) -> Result<()> {
+    fn add(&mut self, name: &str, folder: &Path, declared: Option<&'static AnyDocument>) -> Result<()> {
+        let wanted = declared.map(|document| files::of(document.root)).transpose()?.unwrap_or_default();
         let show = |file: &str| self.workspace.show(&folder.join(file));
         let found = files::found(name, &wanted, |file| match std::fs::read(folder.join(file)) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
@@ -61,13 +67,13 @@ impl<'a> Survey<'a> {
         if let Some((file, text)) = found.get_key_value(&files::lock_name(name)) {
             refuse_newer(text).map_err(|fault| lock::error(&show(file), fault))?;
         }
-        self.documents.push(Document { name: name.to_owned(), folder: folder.to_owned(), wanted, found });
+        self.documents.push(Document { name: name.to_owned(), folder: folder.to_owned(), declared, wanted, found });
         Ok(())
     }
 
     fn add_undeclared(&mut self, name: &str, member: &Member, folder: &Path) -> Result<()> {
         if !member.documents_in_source().contains(name) {
-            return self.add(name, folder, Files::new());
+            return self.add(name, folder, None);
         }
         anstream::eprintln!(
             "warning: {name} is passed over: {} declares it, but not in this build. Make the xtask depend on that crate \
