@@ -72,6 +72,7 @@ pub trait Document: Extract {
     /// The schema, with each `grounded` date narrowed to the dates that `source` prints.
     ///
     /// The model then cannot garble a date, and can no longer be caught inventing one. Gate 2 keeps to the declared schema.
+    /// A date with `any_year` stays as declared, as its year may be printed nowhere.
     ///
     /// # Errors
     ///

@@ -18,6 +18,8 @@ pub struct Leaf {
     pub field: &'static Field,
     /// The source must print it.
     pub grounded: bool,
+    /// Its field has `any_sign` or `any_year`, whichever suits its value.
+    pub lenient: bool,
     /// The value.
     pub value: Scalar,
 }
@@ -51,25 +53,45 @@ struct Frame {
     /// The next index, in a list.
     index: Option<usize>,
     field: Option<&'static Field>,
-    grounded: bool,
+    demand: Demand,
+}
+
+/// What the fields and newtypes around a value ask of the source.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Demand {
+    #[default]
+    Nothing,
+    Grounded,
+    Lenient,
+}
+
+impl Demand {
+    fn of(field: &Field) -> Demand {
+        match (field.grounded, field.any_sign || field.any_year) {
+            (false, _) => Demand::Nothing,
+            (true, false) => Demand::Grounded,
+            (true, true) => Demand::Lenient,
+        }
+    }
 }
 
 /// The leaves of the value of `field`, which stands at `path`.
 pub(crate) fn leaves_under(mut path: String, mut field: Option<&'static Field>, tokens: &Tokens<'_>) -> Vec<Leaf> {
-    let (mut leaves, mut frames, mut grounded) = (Vec::new(), Vec::<Frame>::new(), false);
+    let (mut leaves, mut frames) = (Vec::new(), Vec::<Frame>::new());
+    let mut demand = field.map(Demand::of).unwrap_or_default();
     tokens(&mut |token| {
         let step = match (token, frames.last_mut()) {
-            (Token::Inner(inner), _) => return grounded |= inner.grounded,
+            (Token::Inner(inner), _) => return demand = demand.max(Demand::of(inner)),
             (Token::CloseObject | Token::CloseList, _) => {
                 frames.pop();
-                return grounded = frames.last().is_some_and(|frame| frame.grounded);
+                return demand = frames.last().map(|frame| frame.demand).unwrap_or_default();
             }
             (Token::Field(own), Some(frame)) => {
-                (field, grounded) = (Some(own), own.grounded);
+                (field, demand) = (Some(own), Demand::of(own));
                 Some((frame.path_len, escape_segment(own.name)))
             }
             (Token::Key(key), Some(frame)) => {
-                (field, grounded) = (frame.field, false);
+                (field, demand) = (frame.field, Demand::Nothing);
                 Some((frame.path_len, escape_segment(key)))
             }
             (_, Some(Frame { path_len, index: Some(index), field: own, .. })) => {
@@ -84,9 +106,10 @@ pub(crate) fn leaves_under(mut path: String, mut field: Option<&'static Field>, 
         }
         if let Token::OpenObject | Token::OpenList = token {
             let index = matches!(token, Token::OpenList).then_some(0);
-            frames.push(Frame { path_len: path.len(), index, field, grounded });
+            frames.push(Frame { path_len: path.len(), index, field, demand });
         } else if let (Some(value), Some(field)) = (scalar(token), field) {
-            leaves.push(Leaf { path: path.clone(), field, grounded, value });
+            let (grounded, lenient) = (demand > Demand::Nothing, demand == Demand::Lenient);
+            leaves.push(Leaf { path: path.clone(), field, grounded, lenient, value });
         }
     });
     leaves

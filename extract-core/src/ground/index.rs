@@ -5,11 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use jiff::civil::{Date, Time};
 
+use super::lenient::Lenient;
 use super::printings::{Hit, Key, Printings};
 use super::text::TextSearch;
 use super::tokens::Tokens;
 use super::{Source, amounts, dates};
-use crate::leaf::Scalar;
+use crate::leaf::{Leaf, Scalar};
 use crate::shape::Spelling;
 
 pub(super) struct Index {
@@ -17,6 +18,7 @@ pub(super) struct Index {
     pub(super) printings: Printings,
     /// Built for the first string that is sought.
     text: Mutex<Option<TextSearch>>,
+    lenient: Lenient,
 }
 
 /// A value's places, in the order of the text.
@@ -39,14 +41,16 @@ impl Deref for Hits<'_> {
 impl Index {
     pub(super) fn new(source: &Source) -> Index {
         let (tokens, mut printings) = (Tokens::new(source.text()), Printings::default());
-        let taken = dates::scan(source.text(), &tokens, source.dates, &mut printings);
+        let (taken, order) = dates::scan(source.text(), &tokens, source.dates, &mut printings);
         amounts::scan(source.text(), &tokens, &taken, source.decimals, &mut printings);
-        Index { tokens, printings: printings.sorted(), text: Mutex::new(None) }
+        Index { tokens, printings: printings.sorted(), text: Mutex::new(None), lenient: Lenient::new(order) }
     }
 
-    pub(super) fn find(&self, value: &Scalar) -> Hits<'_> {
-        let key = match value {
+    pub(super) fn find(&self, leaf: &Leaf) -> Hits<'_> {
+        let key = match &leaf.value {
             Scalar::Bool(_) => None,
+            Scalar::Number(number) if leaf.lenient && !number.inexact => return self.lenient.any_sign(self, *number),
+            Scalar::Date(date) if leaf.lenient => return self.lenient.any_year(self, *date),
             Scalar::Number(number) => Some(Key::number(*number)).filter(|_| !number.inexact),
             Scalar::Date(date) => Some(Key::Date(*date)),
             Scalar::Text(text) | Scalar::Spelled(Spelling::Uuid, text) => return self.text(text),

@@ -11,6 +11,7 @@ mod dates;
 mod index;
 mod label;
 mod layout;
+mod lenient;
 mod location;
 mod page;
 mod printings;
@@ -30,7 +31,7 @@ pub use location::{Location, Place, Region};
 pub use page::{Page, PageWords};
 pub use source::Source;
 
-use crate::leaf::{Leaf, Scalar};
+use crate::leaf::Leaf;
 
 /// What the engine and `extract-xtask` call. It may change in any release.
 #[doc(hidden)]
@@ -70,13 +71,13 @@ pub(crate) enum Printed {
 }
 
 impl Source {
-    /// Whether it prints `value`.
-    pub(crate) fn prints(&self, value: &Scalar) -> Printed {
+    /// Whether it prints the leaf's value.
+    pub(crate) fn prints(&self, leaf: &Leaf) -> Printed {
         let index = self.index();
         if index.tokens.get(0).is_none() {
             return Printed::Unknown;
         }
-        match &*index.find(value) {
+        match &*index.find(leaf) {
             [] => Printed::No,
             hits if hits.iter().all(|hit| hit.open) => Printed::Ambiguous,
             _ => Printed::Yes,

@@ -31,7 +31,7 @@ type Ranked = SmallVec<[Hit; LISTED]>;
 
 pub(super) fn locate(source: &Source, index: &Index, leaves: &[Leaf]) -> Vec<Location> {
     let rows = Rows::new(source, &index.tokens);
-    let hits = rows.arranged(leaves.iter().map(|leaf| index.find(&leaf.value)).collect());
+    let hits = rows.arranged(leaves.iter().map(|leaf| index.find(leaf)).collect());
     let values: Vec<_> = leaves.iter().zip(hits).map(|(leaf, hits)| Value { leaf, hits }).collect();
     let mut ranking = Ranking { index, claimed: vec![false; index.tokens.len()], rows, labels: HashMap::new() };
     let mut locations: Vec<Location> = values

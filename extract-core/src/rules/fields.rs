@@ -50,7 +50,7 @@ impl Run<'_> {
                     continue;
                 }
                 Grounding::Required => None,
-                Grounding::Source(source) => Some(source.prints(&leaf.value)),
+                Grounding::Source(source) => Some(source.prints(&leaf)),
             };
             let (severity, code, message) = match printed {
                 Some(Printed::Yes) => continue,

@@ -114,7 +114,8 @@ impl Builder {
     fn field(&mut self, field: &'static Field, mut node: Node, mut pending: Pending, grounded: bool) -> Node {
         node.note(field.description);
         pending.extend(field.constraints.iter().map(|constraint| (constraint.depth, constraint)));
-        self.value(field.shape, node, pending, grounded || field.grounded)
+        // The source need not print the year of an `any_year` date, so the dates that it prints are not all there are.
+        self.value(field.shape, node, pending, grounded || (field.grounded && !field.any_year))
     }
 
     /// Completes `node`, which holds what the wrappers around `shape` have said.

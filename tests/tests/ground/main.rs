@@ -6,6 +6,7 @@ mod corpora;
 mod dates;
 mod examples;
 mod gates;
+mod lenient;
 mod month_names;
 mod probe;
 mod property;

@@ -38,9 +38,7 @@ pub(super) fn read(sign: Token<'_>, found: &mut Found<'_>) -> Option<()> {
         _ => None,
     })?;
     let (month, month_sign) = number(sign.next()?).filter(|(_, sign)| sign.is(&MONTH))?;
-    // Korean writes particles onto the word.
-    let is_day = |sign: Token<'_>| DAY.iter().any(|day| sign.text().starts_with(day));
-    match month_sign.next().and_then(number).filter(|(_, sign)| is_day(*sign)) {
+    match day_after(month_sign) {
         Some((day, day_sign)) => {
             found.date(year, month, day, (start, day_sign), false);
             found.take(&[sign.next()?, month_sign.next()?]);
@@ -48,6 +46,19 @@ pub(super) fn read(sign: Token<'_>, found: &mut Found<'_>) -> Option<()> {
         None => found.month(year, month, (start, month_sign), false),
     }
     Some(())
+}
+
+/// The day that follows the word for a month, and the word for a day.
+fn day_after(month_sign: Token<'_>) -> Option<(i16, Token<'_>)> {
+    // Korean writes particles onto the word.
+    number(month_sign.next()?).filter(|(_, sign)| DAY.iter().any(|day| sign.text().starts_with(day)))
+}
+
+/// The month, the day and the last token of a `3月14日` that begins at `first`.
+pub(super) fn month_and_day(first: Token<'_>) -> Option<(i16, i16, Token<'_>)> {
+    let (month, sign) = number(first).filter(|(_, sign)| sign.is(&MONTH))?;
+    let (day, last) = day_after(sign)?;
+    Some((month, day, last))
 }
 
 /// The year of `R7`, given its digits.

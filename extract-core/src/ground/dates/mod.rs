@@ -6,6 +6,7 @@ mod named;
 mod numeric;
 mod roman;
 mod times;
+pub(super) mod yearless;
 
 use jiff::civil::Date;
 
@@ -17,8 +18,13 @@ use super::tokens::{Kind, Token, Tokens};
 type Span<'a> = (Token<'a>, Token<'a>);
 
 /// Adds every date, month and time to `printings`. For each token, it says whether it is a part of one that is no
-/// number of its own, as the `03` of `14/03/2025` is not.
-pub(super) fn scan(text: &str, tokens: &Tokens, stated: Option<DateOrder>, printings: &mut Printings) -> Vec<bool> {
+/// number of its own, as the `03` of `14/03/2025` is not. It also gives the order of day and month, if that is known.
+pub(super) fn scan(
+    text: &str,
+    tokens: &Tokens,
+    stated: Option<DateOrder>,
+    printings: &mut Printings,
+) -> (Vec<bool>, Option<DateOrder>) {
     let mut found = Found { printings, taken: vec![false; tokens.len()] };
     let mut numeric = Vec::new();
     for token in tokens.iter() {
@@ -35,8 +41,8 @@ pub(super) fn scan(text: &str, tokens: &Tokens, stated: Option<DateOrder>, print
             _ => {}
         }
     }
-    numeric::settle(&numeric, stated, &mut found);
-    found.taken
+    let shown = numeric::settle(&numeric, stated, &mut found);
+    (found.taken, stated.or(shown))
 }
 
 struct Found<'p> {

@@ -85,11 +85,11 @@ fn day_ending_at(last: Token<'_>) -> Option<Part<'_, i16>> {
     Some((day(digits)?, digits))
 }
 
-fn day_before(name: Token<'_>) -> Option<Part<'_, i16>> {
+pub(super) fn day_before(name: Token<'_>) -> Option<Part<'_, i16>> {
     day_ending_at(name.back_over(&["'"]).back_over(&["of", "de", "d", "di", "ta"]).back_over(&["day"]).previous()?)
 }
 
-fn day_after(name: Token<'_>) -> Option<Part<'_, i16>> {
+pub(super) fn day_after(name: Token<'_>) -> Option<Part<'_, i16>> {
     let digits = name.over(&STOPS[1..]).over(&JOINS).over(&["the"]).next()?;
     Some((day(digits)?, digits.after(Gap::None).filter(|ending| ending.is(&ORDINALS)).unwrap_or(digits)))
 }

@@ -127,8 +127,9 @@ fn compact(digits: Token<'_>) -> Option<Numeric<'_>> {
     dmy.or(mdy).or(ymd).map(|_| Numeric { span: (digits, digits), dmy, mdy, ymd, full_year: true, telling: false })
 }
 
-/// Adds each date under the readings that the stated order, or else the other dates, leave.
-pub(super) fn settle(dates: &[Numeric<'_>], stated: Option<DateOrder>, found: &mut Found<'_>) {
+/// Adds each date under the readings that the stated order, or else the other dates, leave. It gives the order
+/// that the dates show.
+pub(super) fn settle(dates: &[Numeric<'_>], stated: Option<DateOrder>, found: &mut Found<'_>) -> Option<DateOrder> {
     let any = |shows: fn(&Numeric<'_>) -> bool| dates.iter().any(|date| date.telling && shows(date));
     let year_last = any(|date| date.full_year && date.ymd.is_none());
     let year_first = any(|date| date.full_year && date.ymd.is_some());
@@ -159,4 +160,10 @@ pub(super) fn settle(dates: &[Numeric<'_>], stated: Option<DateOrder>, found: &m
             }
         }
     }
+    order_shown(day_first, month_first)
+}
+
+/// The order of day and month, if some dates show one and none the other.
+pub(super) fn order_shown(day_first: bool, month_first: bool) -> Option<DateOrder> {
+    (day_first != month_first).then_some(if day_first { DateOrder::Dmy } else { DateOrder::Mdy })
 }
