@@ -60,6 +60,8 @@ fn each_right_sample_passes_and_each_wrong_one_fails() {
         ("order", " --context order/catalog.json", "price_mismatch"),
         ("receipt", " --source receipt/source.txt", "not_in_source"),
         ("till_receipt", " --source receipt/source.txt", "payment_adds_up"),
+        ("supplier_invoice", " --source supplier_invoice/source.txt", "identifier"),
+        ("bank_statement", " --source bank_statement/source.txt", "balances_follow"),
     ] {
         assert_eq!(run(&format!("validate {name} {name}/right.json{more}")).status, 0, "{name}");
         let wrong = run(&format!("validate {name} {name}/wrong.json{more}"));
@@ -72,6 +74,19 @@ fn a_till_receipt_is_not_confirmed_by_a_copy_of_its_total() {
     let reply = r#"{"total": 10.50, "cash": 10.50, "change": 0, "date": "2026-03-14"}"#;
     let ran = run_in(&extract_tests::repo(""), "validate till_receipt -", reply);
     assert!(ran.status == 1 && ran.out.starts_with("error[change_confirms_total]"), "{}", ran.out);
+}
+
+#[test]
+fn an_authors_words_are_drawn_and_made_ones_on_request() {
+    let explained = "= The lines add up to 1089.40, but the net total is 1098.40.\n";
+    assert!(run("validate supplier_invoice supplier_invoice/wrong.json").out.contains(explained));
+    assert!(!run("validate supplier_invoice supplier_invoice/wrong.json --json").out.contains("add up to"));
+    let ran = run("validate invoice invoice/wrong.json --words");
+    assert!(
+        ran.status == 1 && ran.out.contains("is 182.90. The difference is 54.00; 0.01 is allowed.\n"),
+        "{}",
+        ran.out
+    );
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::project::Project;
 use crate::source_args::Conventions;
 use crate::verdict::Verdict;
 use input::{Input, Reply};
-use output::Output;
+use output::{Form, Output};
 
 /// Run the three gates on replies
 #[derive(clap::Args)]
@@ -39,6 +39,9 @@ pub(crate) struct Args {
     /// Print a line of JSON for each document
     #[arg(long)]
     json: bool,
+    /// Put every finding in a clerk's words, and not only those whose rule has words of its own
+    #[arg(long, conflicts_with = "json")]
+    words: bool,
 }
 
 impl Args {
@@ -59,13 +62,14 @@ impl Args {
         let mut out: Box<dyn Write> =
             if self.json { Box::new(std::io::stdout().lock()) } else { Box::new(anstream::stdout().lock()) };
         let progress = self.progress();
-        let (mut total, mut unreadable) = (Output::new(self.json), 0_usize);
+        let form = if self.json { Form::Json } else { Form::Drawn { worded: self.words.then_some(document.root) } };
+        let (mut total, mut unreadable) = (Output::new(form), 0_usize);
         for path in &self.files {
             let mut batches = Input::new(path, self.lines, document.root.max_bytes, &progress);
             while let Some(batch) = batches.next() {
                 match batch {
                     Ok(replies) => {
-                        for part in judge(document, &options, &batches.name, &replies, self.json) {
+                        for part in judge(document, &options, &batches.name, &replies, form) {
                             progress.suspend(|| out.write_all(part.text.as_bytes()))?;
                             total.count(part);
                         }
@@ -99,9 +103,9 @@ impl Args {
 }
 
 /// Runs the gates on all cores, and gives the output in order.
-fn judge(document: &AnyDocument, options: &Options<'_>, file: &str, replies: &[Reply], json: bool) -> Vec<Output> {
+fn judge(document: &AnyDocument, options: &Options<'_>, file: &str, replies: &[Reply], form: Form) -> Vec<Output> {
     let run = |replies: &[Reply]| {
-        let mut output = Output::new(json);
+        let mut output = Output::new(form);
         replies.iter().for_each(|reply| output.add(file, reply, &document.run(&reply.bytes, options)));
         output
     };

@@ -3,14 +3,22 @@
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
-use extract_core::__private::{Outcome, Quoted};
+use extract_core::__private::{Outcome, Quoted, Root};
 
 use super::input::Reply;
 
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Json,
+    /// For people. `worded` is the document's type, if every finding is to have its words.
+    Drawn {
+        worded: Option<&'static Root>,
+    },
+}
+
 /// The text for some replies, and their counts.
-#[derive(Default)]
 pub(super) struct Output {
-    json: bool,
+    form: Form,
     pub(super) text: String,
     accepted: usize,
     pub(super) rejected: usize,
@@ -19,8 +27,8 @@ pub(super) struct Output {
 }
 
 impl Output {
-    pub(super) fn new(json: bool) -> Output {
-        Output { json, ..Output::default() }
+    pub(super) fn new(form: Form) -> Output {
+        Output { form, text: String::new(), accepted: 0, rejected: 0, skipped: BTreeMap::new() }
     }
 
     pub(super) fn add(&mut self, file: &str, reply: &Reply, outcome: &Outcome) {
@@ -28,7 +36,7 @@ impl Output {
         *(if accepted { &mut self.accepted } else { &mut self.rejected }) += 1;
         let input = reply.line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}"));
         // Neither writing to a `String` nor serializing a report can fail.
-        if self.json {
+        let Form::Drawn { worded } = self.form else {
             let _ = writeln!(
                 self.text,
                 r#"{{"input":{},"accepted":{accepted},"value":{},"findings":{},"skipped":{},"truncated":{}}}"#,
@@ -39,8 +47,9 @@ impl Output {
                 report.truncated(),
             );
             return;
-        }
-        let _ = write!(self.text, "{:#}", report.show(&reply.bytes).in_file(file, reply.line.unwrap_or(1)));
+        };
+        let shown = report.show(&reply.bytes).in_file(file, reply.line.unwrap_or(1));
+        let _ = write!(self.text, "{:#}", worded.map_or(shown, |root| shown.__with_words(root)));
         if reply.line.is_some() {
             for skipped in report.skipped() {
                 *self.skipped.entry(skipped.code().to_owned()).or_default() += 1;
