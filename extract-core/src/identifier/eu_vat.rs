@@ -1,7 +1,13 @@
-//! The VAT numbers that VIES knows: those of the member states, and Northern Ireland's. Each state has a form and a check
+//! The VAT numbers of the member states, of Northern Ireland and of the One Stop Shop. Each state has a form and a check
 //! digit of its own. Where a person's number holds a date of birth, only the check digit is tested.
 
 use super::{is_digits, modulo_97};
+
+/// The numbers of the member states in ISO 3166-1.
+const MEMBER_STATES: [u64; 27] = [
+    40, 56, 100, 191, 196, 203, 208, 233, 246, 250, 276, 300, 348, 372, 380, 428, 440, 442, 470, 528, 616, 620, 642,
+    703, 705, 724, 752,
+];
 
 /// `code` is in capitals, without spaces.
 pub(super) fn is_valid(code: &str) -> bool {
@@ -44,6 +50,8 @@ fn in_digits(country: &str, digits: Digits<'_>) -> bool {
         ("DK", 8) => digits.at(0) != 0 && sum(&[2, 7, 6, 5, 4, 3, 2, 1]) % 11 == 0,
         ("EE", 9) => sum(&[3, 7, 1, 3, 7, 1, 3, 7, 1]) % 10 == 0,
         ("EL" | "GR", 9) => sum(&[256, 128, 64, 32, 16, 8, 4, 2]) % 11 % 10 == last,
+        // A seller from outside the Union, in the One Stop Shop. The number begins with its state's, and has no public check.
+        ("EU", 9) => MEMBER_STATES.contains(&(digits.value() / 1_000_000)),
         ("FI", 8) => sum(&[7, 9, 10, 5, 8, 4, 2, 1]) % 11 == 0,
         ("HR", 11) => digits.holds_modulo_11_10(),
         ("HU", 8) => sum(&[9, 7, 3, 1, 9, 7, 3, 1]) % 10 == 0,

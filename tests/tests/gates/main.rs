@@ -4,14 +4,18 @@ mod allocation;
 mod arithmetic;
 mod comparison;
 mod context;
+mod declarations;
 mod enums;
 mod hygiene;
+mod identifiers;
+mod lists;
 mod messages;
 mod rules;
 mod secrecy;
 mod shape;
 mod syntax;
 mod types;
+mod words;
 
 use extract_core::{Document, Report};
 

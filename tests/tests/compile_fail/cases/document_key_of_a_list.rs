@@ -1,0 +1,10 @@
+use extract_core::prelude::*;
+
+#[derive(Extract)]
+#[extract(document = "invoice")]
+#[extract(key(numbers))]
+pub struct Invoice {
+    pub numbers: Vec<String>,
+}
+
+fn main() {}

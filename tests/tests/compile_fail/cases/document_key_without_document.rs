@@ -1,0 +1,10 @@
+use extract_core::prelude::*;
+
+#[derive(Extract)]
+#[extract(key(number))]
+pub struct Invoice {
+    pub number: String,
+    pub total: Decimal,
+}
+
+fn main() {}

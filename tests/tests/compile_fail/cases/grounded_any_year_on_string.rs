@@ -1,0 +1,10 @@
+use extract_core::prelude::*;
+
+#[derive(Extract)]
+#[extract(document = "invoice")]
+pub struct Invoice {
+    #[extract(grounded(any_year))]
+    pub value: String,
+}
+
+fn main() {}

@@ -1,0 +1,10 @@
+use extract_core::prelude::*;
+
+#[derive(Extract)]
+#[extract(document = "invoice")]
+pub struct Invoice {
+    #[extract(each(identifier = "iban"))]
+    pub value: Vec<String>,
+}
+
+fn main() {}

@@ -1,0 +1,11 @@
+use extract_core::prelude::*;
+
+#[derive(Extract)]
+#[extract(document = "invoice")]
+#[extract(label = "Bill")]
+pub struct Invoice {
+    pub number: String,
+    pub total: Decimal,
+}
+
+fn main() {}

@@ -1,0 +1,15 @@
+use extract_core::prelude::*;
+
+pub fn is_known(_: &Invoice) -> Result<bool, String> {
+    Ok(true)
+}
+
+#[derive(Extract)]
+#[extract(document = "invoice")]
+#[extract(rule(known, with = is_known))]
+pub struct Invoice {
+    pub number: String,
+    pub total: Decimal,
+}
+
+fn main() {}

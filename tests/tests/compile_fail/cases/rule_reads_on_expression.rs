@@ -1,0 +1,11 @@
+use extract_core::prelude::*;
+
+#[derive(Extract)]
+#[extract(document = "invoice")]
+#[extract(rule(positive: total > 0, reads(total)))]
+pub struct Invoice {
+    pub number: String,
+    pub total: Decimal,
+}
+
+fn main() {}
