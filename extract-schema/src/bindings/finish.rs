@@ -187,7 +187,8 @@ impl Finisher {
         }
         let words: Vec<&str> =
             words.into_iter().map(|word| self.names.get(word).map_or(word, String::as_str)).collect();
-        (field.ty, field.attrs) = (syn::parse_str(&words.join(" "))?, attributes);
+        field.ty = syn::parse_str(&words.join(" "))?;
+        field.attrs = attributes;
         Ok(())
     }
 }

@@ -129,7 +129,8 @@ impl<'a> Compiler<'a, '_> {
             ("required", _) => node.required = self.names(value)?,
             ("prefixItems", _) => node.prefix = self.ids(value)?,
             ("items", Json::Array(_)) => {
-                (node.prefix, node.items) = (self.ids(value)?, self.optional(node.raw.get("additionalItems"))?);
+                node.prefix = self.ids(value)?;
+                node.items = self.optional(node.raw.get("additionalItems"))?;
             }
             ("items", _) => node.items = Some(self.id(value)?),
             ("allOf", _) => node.all.extend(self.ids(value)?),

@@ -341,7 +341,9 @@ impl<'a> Converter<'a> {
 
     pub(super) fn define(&mut self, id: TypeId, body: Body, doc: Vec<String>, lost: Vec<String>) {
         if let Some(item) = self.items.get_mut(id) {
-            (item.body, item.doc, item.lost) = (body, doc, lost);
+            item.body = body;
+            item.doc = doc;
+            item.lost = lost;
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The input is a schema file.
 
 #![no_main]
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
 include!("../derive.rs");
 

@@ -1,7 +1,7 @@
 //! The input is what stands inside `rule(...)`.
 
 #![no_main]
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
 include!("../derive.rs");
 

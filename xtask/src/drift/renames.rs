@@ -208,6 +208,7 @@ fn old_variants(tagging: Tagging, branch: &Json) -> Vec<Old<'_>> {
 fn partners<'o, 'a>(old: &'o [Old<'a>], new: &[New]) -> Vec<Option<&'o Old<'a>>> {
     let by_name = |new: &New| old.iter().position(|old| Some(old.name) == new.earlier_name);
     let mut partners = Vec::from_iter(new.iter().map(by_name));
+    let mut taken: HashSet<usize> = partners.iter().flatten().copied().collect();
     for sign in [Sign::Name, Sign::Alone, Sign::Place] {
         for (index, one) in new.iter().enumerate() {
             let is_open =
@@ -215,7 +216,7 @@ fn partners<'o, 'a>(old: &'o [Old<'a>], new: &[New]) -> Vec<Option<&'o Old<'a>>>
             if !is_open(index) {
                 continue;
             }
-            let is_left = |at: &usize| old[*at].kind == one.kind && !partners.contains(&Some(*at));
+            let is_left = |at: &usize| old[*at].kind == one.kind && !taken.contains(at);
             let left = Vec::from_iter((0..old.len()).filter(is_left));
             let rivals = (0..new.len()).filter(|at| is_open(*at)).count();
             partners[index] = left.iter().copied().find(|at| match sign {
@@ -223,6 +224,7 @@ fn partners<'o, 'a>(old: &'o [Old<'a>], new: &[New]) -> Vec<Option<&'o Old<'a>>>
                 Sign::Alone => left.len() == 1 && rivals == 1,
                 Sign::Place => *at == index,
             });
+            taken.extend(partners[index]);
         }
     }
     partners.into_iter().map(|partner| old.get(partner?)).collect()

@@ -77,7 +77,8 @@ impl Input {
                 bytes.pop_if(|byte| *byte == b'\r');
             }
             if is_cut || !without_bom(&bytes).trim_ascii().is_empty() {
-                (self.any, size) = (true, size + bytes.len());
+                self.any = true;
+                size += bytes.len();
                 replies.push(Reply { bytes, line: Some(self.line) });
             }
             // A pipe that has nothing more for now gets its answers now.
