@@ -1,7 +1,5 @@
 //! Patterns: their meaning, their refusals and their spellings for providers.
 
-use std::io::{Seek, Write};
-
 use extract_core::__private::{CharSet, LOCAL_DATE_TIME, LOCAL_TIME, Matcher, Pattern, PatternStep, YEAR_MONTH};
 use extract_syntax::pattern::program::{self, Program, Step};
 use extract_syntax::pattern::{self, Node, Refusal, Set, providers};
@@ -184,9 +182,12 @@ fn shortcuts_and_respellings_keep_the_language() {
     assert!(as_runs > 200 && respelled > 100, "{as_runs} and {respelled}");
 }
 
+#[cfg(feature = "oracles")]
 #[test]
-#[ignore = "needs node"]
 fn v8_takes_the_same_patterns_and_gives_the_same_verdicts() {
+    use std::io::{Seek, Write};
+    use std::process::Command;
+
     // V8 also starts a search between the halves of a surrogate pair, where `\B` holds; the standard does not.
     const SCRIPT: &str =
         "console.log(JSON.stringify(JSON.parse(require('fs').readFileSync(0)).map(([source, texts]) => {
@@ -194,12 +195,15 @@ fn v8_takes_the_same_patterns_and_gives_the_same_verdicts() {
         const regex = new RegExp(`^[^]*?(?:${source})`, 'u');
         return texts.map(text => regex.test(text));
     })))";
+    if Command::new("node").arg("--version").output().is_err() {
+        return extract_tests::skip("node is not on PATH");
+    }
     let mut rng = Rng::with_seed(8);
     let cases = Vec::from_iter((0..20_000).map(|_| (random_pattern(&mut rng), random_texts(&mut rng))));
     let mut input = tempfile::tempfile().unwrap();
     input.write_all(&serde_json::to_vec(&cases).unwrap()).unwrap();
     input.rewind().unwrap();
-    let output = std::process::Command::new("node").args(["-e", SCRIPT]).stdin(input).output().unwrap();
+    let output = Command::new("node").args(["-e", SCRIPT]).stdin(input).output().unwrap();
     let verdicts: Vec<Option<Vec<bool>>> = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(verdicts.len(), cases.len());
     for ((source, texts), expected) in cases.iter().zip(&verdicts) {

@@ -12,15 +12,16 @@ fn errors(name: &str, source: &str) -> Vec<(String, String)> {
     let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
     let (project, core) = (scratch.join("limits").join(name), extract_tests::repo("extract-core"));
     fs::create_dir_all(project.join("src")).unwrap();
-    let package = format!("[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n[profile.dev]\ndebug = false");
+    let package = format!("[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]");
     fs::write(project.join("Cargo.toml"), format!("{package}\n[dependencies]\nextract-core.path = {core:?}\n"))
         .unwrap();
     fs::write(project.join("src/lib.rs"), format!("#![allow(dead_code)]\n{source}")).unwrap();
     fs::copy(extract_tests::repo("Cargo.lock"), project.join("Cargo.lock")).unwrap();
     let output = Command::new(env!("CARGO"))
-        .args(["check", "--offline", "--message-format", "json"])
+        .args(["check", "--message-format", "json"])
         .current_dir(project)
         .env("CARGO_TARGET_DIR", scratch.join("target"))
+        .envs(extract_tests::shared_build(env!("CARGO_TARGET_TMPDIR")))
         .output()
         .unwrap();
     let lines = String::from_utf8(output.stdout).unwrap();

@@ -169,7 +169,7 @@ fn a_read_only_folder_is_named_and_nothing_is_written() {
         let args = ["--bounding-set=-dac_override", env!("CARGO_BIN_EXE_test-xtask"), "export"];
         let mut probe = folder.command("setpriv", &[args[0], "test", "!", "-w", "schemas"]);
         if !probe.status().is_ok_and(|status| status.success()) {
-            return eprintln!("skipped: no folder is read-only for this user");
+            return extract_tests::skip("no folder is read-only for this user");
         }
         run(&mut folder.command("setpriv", &args))
     };

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use extract_tests::repo;
+use extract_tests::{repo, shared_build};
 
 use crate::folder::{Folder, Ran, run};
 
@@ -33,7 +33,7 @@ impl Folder {
     pub fn building(&self, program: impl AsRef<Path>, args: &[&str]) -> Command {
         let mut command = self.command(program, args);
         command.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("drift"));
-        command.envs([("CARGO_NET_OFFLINE", "true"), ("CARGO_PROFILE_DEV_DEBUG", "false"), ("CARGO_INCREMENTAL", "0")]);
+        command.envs(shared_build(env!("CARGO_TARGET_TMPDIR")));
         command
     }
 

@@ -100,7 +100,7 @@ pub fn stdout(output: &Output) -> String {
 pub fn package(name: &str, dependencies: &str) -> PathBuf {
     let directory = Path::new(env!("CARGO_TARGET_TMPDIR")).join("import").join(name);
     fs::create_dir_all(directory.join("src")).unwrap();
-    let package = format!("[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]\n[profile.dev]\ndebug = false");
+    let package = format!("[package]\nname = {name:?}\nedition = \"2024\"\n[workspace]");
     write(&directory.join("Cargo.toml"), &format!("{package}\n[dependencies]\n{dependencies}"));
     fs::copy(extract_tests::repo("Cargo.lock"), directory.join("Cargo.lock")).unwrap();
     directory
@@ -119,9 +119,9 @@ pub fn cargo(directory: &Path, arguments: &[&str]) -> String {
     stdout(
         &cargo
             .args(arguments)
-            .arg("--offline")
             .current_dir(directory)
             .env("CARGO_TARGET_DIR", target())
+            .envs(extract_tests::shared_build(env!("CARGO_TARGET_TMPDIR")))
             .output()
             .unwrap(),
     )
