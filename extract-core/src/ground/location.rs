@@ -154,7 +154,7 @@ impl Region {
             && shared.is_some_and(|shared| 2 * shared >= (bottom - top).min(other_bottom - other_top))
     }
 
-    fn joined(&self, other: &Region) -> Region {
+    pub(super) fn joined(&self, other: &Region) -> Region {
         let (a, b) = (self.edges, other.edges);
         Region { page: self.page, edges: [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])] }
     }

@@ -23,6 +23,7 @@ mod source;
 mod stored;
 mod text;
 mod tokens;
+mod transcript;
 mod units;
 
 pub use convention::{DateOrder, DecimalMark};
@@ -30,6 +31,7 @@ pub use layout::LayoutError;
 pub use location::{Location, Place, Region};
 pub use page::{Page, PageWords};
 pub use source::Source;
+pub use transcript::{Reading, Transcript, Word};
 
 use crate::leaf::Leaf;
 
