@@ -6,7 +6,7 @@ use std::fmt::{self, Write as _};
 use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 /// Deeper text is refused, so that code may recurse over a tree.
-const MAX_DEPTH: usize = 256;
+pub(crate) const MAX_DEPTH: usize = 256;
 
 /// A JSON value. `Display` writes it compactly, and `{:#}` with an indent of two spaces. `==` compares as written:
 /// the order of keys and the spelling of numbers count.
@@ -207,7 +207,7 @@ pub fn segments(pointer: &str) -> Option<impl Iterator<Item = String>> {
 }
 
 /// A pointer spells an index in one way alone: no sign, and no leading zero.
-fn index(segment: &str) -> Option<usize> {
+pub(crate) fn index(segment: &str) -> Option<usize> {
     segment.parse().ok().filter(|index: &usize| index.to_string() == segment)
 }
 

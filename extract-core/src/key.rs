@@ -3,7 +3,6 @@
 //! Stores keep what is computed here. A change to it would hide the duplicates of every stored record.
 
 #![cfg(any(test, feature = "engine"))]
-#![cfg_attr(not(test), allow(dead_code, reason = "only the engine compares keys"))]
 
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;

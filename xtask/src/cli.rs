@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::project::Project;
+use crate::text::with_causes;
 use crate::verdict::Verdict;
 
 const STATUSES: &str = "Exit status: 0 for success, 1 for a rejection or drift, 2 for wrong use or any other failure";
@@ -34,7 +35,7 @@ enum XtaskCommand {
 /// Extract documents into records. This and the commands on records need the feature `engine`
 #[cfg(not(feature = "engine"))]
 #[derive(clap::Args)]
-#[command(aliases = ["records", "show", "amend", "waive", "submit", "reopen", "erase", "recheck", "copy", "review"])]
+#[command(aliases = ["add", "records", "show", "amend", "patch", "waive", "submit", "reject", "reopen", "erase", "recheck", "copy", "review"])]
 struct NeedsEngine {
     #[arg(hide = true, allow_hyphen_values = true)]
     arguments: Vec<OsString>,
@@ -86,7 +87,7 @@ fn dispatch<C: Parser + Send>(args: Vec<OsString>, run: impl FnOnce(C) -> anyhow
         Ok(Err(error)) => {
             // A reader such as `head` has seen enough. The verdict is unknown, so the status is still no success.
             if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
-                anstream::eprintln!("error: {error:#}");
+                anstream::eprintln!("error: {}", with_causes(&error));
             }
             ExitCode::from(TROUBLE)
         }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, anyhow, bail};
 use extract_core::__private::{AnyContext, AnyDocument, Json, without_bom};
 
-use crate::project::Project;
+use crate::project::{ContextReader, Project};
 use crate::text::excerpt;
 
 #[derive(clap::Args)]
@@ -15,35 +15,35 @@ pub(crate) struct ContextFile {
     context: Option<PathBuf>,
 }
 
-/// The trusted state that `--context` names.
-pub(crate) struct Context {
-    pub(crate) value: AnyContext,
-    /// The file's content.
-    #[cfg_attr(not(feature = "engine"), allow(dead_code, reason = "only the audit trail reads it"))]
-    pub(crate) json: Json,
-}
-
 impl ContextFile {
     pub(crate) fn path(&self) -> Option<&Path> {
         self.context.as_deref()
     }
 
     /// The context that `document` needs; `None` if it needs none.
-    pub(crate) fn read(&self, project: &Project, document: &AnyDocument) -> anyhow::Result<Option<Context>> {
+    pub(crate) fn read(&self, project: &Project, document: &AnyDocument) -> anyhow::Result<Option<AnyContext>> {
+        self.read_by(project, document, |reader, json| (reader.for_gates)(json))
+    }
+
+    /// As [`read`](Self::read), in the form that `read` makes of the file's JSON.
+    pub(crate) fn read_by<T>(
+        &self,
+        project: &Project,
+        document: &AnyDocument,
+        read: impl FnOnce(ContextReader, &[u8]) -> serde_json::Result<T>,
+    ) -> anyhow::Result<Option<T>> {
         let Some((id, rust_type)) = document.context_type() else { return Ok(None) };
         let name = document.root.name;
-        let Some(read) = project.context_reader(id) else {
+        let Some(reader) = project.context_reader(id) else {
             bail!("the rules of `{name}` need a `{rust_type}`; add `.context::<{rust_type}>()` to `Xtask::new()`");
         };
         let path = self.path().with_context(|| {
             format!("the rules of `{name}` need a `{rust_type}`; give it as JSON with `--context FILE`")
         })?;
-        let load = || -> anyhow::Result<Context> {
+        let load = || -> anyhow::Result<T> {
             let bytes = std::fs::read(path)?;
-            let json = Json::parse(&bytes).context("it is not JSON")?;
-            let value =
-                read(without_bom(&bytes)).map_err(|error| anyhow!("it is no `{rust_type}`: {}", misfit(&error)))?;
-            Ok(Context { value, json })
+            Json::parse(&bytes).context("it is not JSON")?;
+            read(reader, without_bom(&bytes)).map_err(|error| anyhow!("it is no `{rust_type}`: {}", misfit(&error)))
         };
         load().map(Some).with_context(|| format!("cannot read the context {}", path.display()))
     }

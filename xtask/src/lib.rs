@@ -17,6 +17,8 @@ mod drift;
 #[cfg(feature = "engine")]
 mod engine;
 mod eval;
+#[cfg(feature = "engine")]
+mod extensions;
 mod import;
 mod init;
 mod json_lines;
@@ -53,6 +55,22 @@ impl Xtask {
     #[must_use]
     pub fn context<T: serde::de::DeserializeOwned + Send + Sync + 'static>(mut self) -> Xtask {
         self.project.add_context::<T>();
+        self
+    }
+
+    /// Runs `check` on the records of the type `T`, in each command that runs the gates on a record.
+    #[cfg(feature = "engine")]
+    #[must_use]
+    pub fn check<T: extract_core::Document>(mut self, check: impl extract_core::engine::Check + 'static) -> Xtask {
+        self.project.extensions.add_check(T::NAME, check);
+        self
+    }
+
+    /// Lets `decoder` read the files that the commands are given, if no decoder that was given before does.
+    #[cfg(feature = "engine")]
+    #[must_use]
+    pub fn decoder(mut self, decoder: impl extract_core::engine::source::Decoder + 'static) -> Xtask {
+        self.project.extensions.add_decoder(decoder);
         self
     }
 

@@ -6,19 +6,34 @@ use std::sync::Arc;
 
 use anyhow::{Context as _, bail};
 use extract_core::__private::{AnyContext, AnyDocument, documents};
+#[cfg(feature = "engine")]
+use extract_core::engine::DynContext;
 
 /// What the project's xtask binary has linked in and named.
 #[derive(Debug, Default)]
 pub(crate) struct Project {
-    contexts: HashMap<TypeId, ReadContext>,
+    contexts: HashMap<TypeId, ContextReader>,
+    #[cfg(feature = "engine")]
+    pub(crate) extensions: crate::extensions::Extensions,
 }
 
-pub(crate) type ReadContext = fn(&[u8]) -> serde_json::Result<AnyContext>;
+/// Reads one type of context from JSON.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ContextReader {
+    pub(crate) for_gates: fn(&[u8]) -> serde_json::Result<AnyContext>,
+    /// It is also given the context's version.
+    #[cfg(feature = "engine")]
+    pub(crate) for_engine: fn(&[u8], String) -> serde_json::Result<DynContext>,
+}
 
 impl Project {
     pub(crate) fn add_context<T: serde::de::DeserializeOwned + Send + Sync + 'static>(&mut self) {
-        self.contexts
-            .insert(TypeId::of::<T>(), |json| Ok(AnyContext::new(Arc::new(serde_json::from_slice::<T>(json)?))));
+        let reader = ContextReader {
+            for_gates: |json| Ok(AnyContext::new(Arc::new(serde_json::from_slice::<T>(json)?))),
+            #[cfg(feature = "engine")]
+            for_engine: |json, version| Ok(DynContext::new(serde_json::from_slice::<T>(json)?, version)),
+        };
+        self.contexts.insert(TypeId::of::<T>(), reader);
     }
 
     /// Every document type, by name.
@@ -51,7 +66,7 @@ impl Project {
     }
 
     /// How to read the context type with this id, if the binary has named it.
-    pub(crate) fn context_reader(&self, id: TypeId) -> Option<ReadContext> {
+    pub(crate) fn context_reader(&self, id: TypeId) -> Option<ContextReader> {
         self.contexts.get(&id).copied()
     }
 }

@@ -7,3 +7,16 @@ pub(crate) use extract_schema::text::{excerpt, printable, shortened};
 pub(crate) fn count(number: u64, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
+
+/// An error and its causes on one line. It ends at a cause whose words have been said already, as the engine's errors
+/// hold those of their own.
+pub(crate) fn with_causes(error: &anyhow::Error) -> String {
+    let mut line = error.to_string();
+    for cause in error.chain().skip(1).map(ToString::to_string) {
+        if line.contains(&cause) {
+            break;
+        }
+        line = format!("{line}: {cause}");
+    }
+    line
+}

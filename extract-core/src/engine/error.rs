@@ -2,8 +2,12 @@
 
 use std::fmt;
 
-use super::RecordedFinding;
+use serde::ser::SerializeMap as _;
+use serde::{Serialize, Serializer};
+
 use super::model::{ModelError, Usage};
+use super::record::RecordedFinding;
+use super::record::printed::PrintedFinding;
 use super::source::SourceError;
 use super::store::{StoreError, StoreErrorKind};
 
@@ -25,7 +29,7 @@ pub enum ErrorKind {
     WrongStatus,
     /// The gates stopped a `submit` or an amendment. [`Error::findings`] says why.
     Rejected,
-    /// An argument names nothing, or the engine lacks its model or its context.
+    /// An argument names nothing, or the engine lacks its model, its context or a capability of its store.
     Usage,
     /// The store failed.
     Store,
@@ -34,7 +38,10 @@ pub enum ErrorKind {
 }
 
 /// A failure of the engine. Its text says what happened and what to do, and holds no document data and no key.
-#[derive(Clone, Debug, thiserror::Error)]
+///
+/// Its [`source`](std::error::Error::source) is the [`ModelError`], [`SourceError`] or [`StoreError`] behind it, if there
+/// is one. It serializes as `{"findings": [...], "error": {"code", "message"}}`.
+#[derive(Clone, Debug)]
 pub struct Error(Box<Inner>);
 
 #[derive(Clone, Debug)]
@@ -43,15 +50,25 @@ struct Inner {
     code: &'static str,
     message: String,
     findings: Vec<RecordedFinding>,
-    model: Option<ModelError>,
+    cause: Option<Origin>,
+    /// A [`ErrorKind::Usage`] that lies in how the engine was built, and not in the arguments of one call.
+    is_set_up: bool,
     usage: Usage,
+}
+
+/// The part of the engine that failed.
+#[derive(Clone, Debug)]
+enum Origin {
+    Model(ModelError),
+    Source(SourceError),
+    Store(StoreError),
 }
 
 /// An error's text lists this many findings at the most.
 const LISTED: usize = 10;
 
 impl Error {
-    pub(super) fn new(kind: ErrorKind, message: impl fmt::Display) -> Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Error {
         let (message, findings) = (message.to_string(), Vec::new());
         let code = match kind {
             ErrorKind::Model => "model",
@@ -65,7 +82,31 @@ impl Error {
             ErrorKind::Store => "store",
             ErrorKind::Service => "service",
         };
-        Error(Box::new(Inner { kind, code, message, findings, model: None, usage: Usage::default() }))
+        Error(Box::new(Inner { kind, code, message, findings, cause: None, is_set_up: false, usage: Usage::default() }))
+    }
+
+    /// A wrong argument.
+    pub(crate) fn usage_error(message: impl fmt::Display) -> Error {
+        Error::new(ErrorKind::Usage, message)
+    }
+
+    /// Something that the engine, or the build, lacks.
+    pub(crate) fn set_up(message: impl fmt::Display) -> Error {
+        let mut error = Error::new(ErrorKind::Usage, message);
+        error.0.is_set_up = true;
+        error
+    }
+
+    /// Says, before the text, what the failure means for the act that met it.
+    pub(crate) fn with_context(mut self, context: impl fmt::Display) -> Error {
+        self.0.message = format!("{context}: {}", self.0.message);
+        self
+    }
+
+    fn caused_by(mut self, code: &'static str, cause: Origin) -> Error {
+        self.0.code = code;
+        self.0.cause = Some(cause);
+        self
     }
 
     /// A document that a [`Job`](super::Job) could not load. `message` is logged, so it must hold no document data.
@@ -73,12 +114,12 @@ impl Error {
         Error::new(ErrorKind::Input, message)
     }
 
-    pub(super) fn with_findings(mut self, findings: Vec<RecordedFinding>) -> Error {
+    pub(crate) fn with_findings(mut self, findings: Vec<RecordedFinding>) -> Error {
         self.0.findings = findings;
         self
     }
 
-    pub(super) fn with_usage(mut self, usage: Usage) -> Error {
+    pub(crate) fn with_usage(mut self, usage: Usage) -> Error {
         self.0.usage = usage;
         self
     }
@@ -95,7 +136,12 @@ impl Error {
 
     /// The model's failure.
     pub fn model(&self) -> Option<&ModelError> {
-        self.0.model.as_ref()
+        if let Some(Origin::Model(cause)) = &self.0.cause { Some(cause) } else { None }
+    }
+
+    /// Whether another worker took the document while this one was at it.
+    pub(crate) fn is_lost_lease(&self) -> bool {
+        matches!(&self.0.cause, Some(Origin::Store(cause)) if cause.kind() == StoreErrorKind::LeaseLost)
     }
 
     /// What the gates found in a reply of the wrong shape, an amendment that was refused, or a blocked record.
@@ -108,11 +154,40 @@ impl Error {
         self.0.usage
     }
 
-    /// Whether every other document would fail in the same way.
-    #[doc(hidden)]
-    pub fn __is_fatal(&self) -> bool {
+    /// Whether the fault lies with what the caller asked for, as a 4xx status says in HTTP. Otherwise it lies with the
+    /// model, the store or the way in which the engine was set up.
+    pub fn is_callers_fault(&self) -> bool {
+        !self.0.is_set_up && !matches!(self.kind(), ErrorKind::Model | ErrorKind::Store | ErrorKind::Service)
+    }
+
+    /// Whether every other document would fail in the same way, so that a run over many should stop.
+    pub fn is_fatal(&self) -> bool {
         matches!(self.kind(), ErrorKind::Store | ErrorKind::Service | ErrorKind::Usage)
-            || self.model().is_some_and(|error| error.kind().is_fatal())
+            || self.model().is_some_and(|error| error.kind().is_fatal() || error.retry_after().is_some())
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        Some(match self.0.cause.as_ref()? {
+            Origin::Model(cause) => cause,
+            Origin::Source(cause) => cause,
+            Origin::Store(cause) => cause,
+        })
+    }
+}
+
+impl Serialize for Error {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Words {
+            code: &'static str,
+            message: String,
+        }
+        let mut map = serializer.serialize_map(Some(2))?;
+        map.serialize_entry("findings", &Vec::from_iter(self.findings().iter().map(PrintedFinding::without_data)))?;
+        map.serialize_entry("error", &Words { code: self.code(), message: self.to_string() })?;
+        map.end()
     }
 }
 
@@ -130,25 +205,21 @@ impl fmt::Display for Error {
 
 impl From<ModelError> for Error {
     fn from(cause: ModelError) -> Error {
-        let mut error = Error::new(ErrorKind::Model, &cause);
-        (error.0.code, error.0.model) = (cause.kind().name(), Some(cause));
-        error
+        Error::new(ErrorKind::Model, &cause).caused_by(cause.kind().name(), Origin::Model(cause))
     }
 }
 
 impl From<SourceError> for Error {
     fn from(cause: SourceError) -> Error {
-        let mut error = Error::input(&cause);
-        error.0.code = cause.code();
-        error
+        Error::input(&cause).caused_by(cause.code(), Origin::Source(cause))
     }
 }
 
 impl From<StoreError> for Error {
     fn from(cause: StoreError) -> Error {
-        match cause.kind() {
-            StoreErrorKind::Conflict | StoreErrorKind::LeaseLost => Error::new(ErrorKind::Conflict, cause),
-            _ => Error::new(ErrorKind::Store, cause),
-        }
+        let is_conflict = matches!(cause.kind(), StoreErrorKind::Conflict | StoreErrorKind::LeaseLost);
+        let mut error = Error::new(if is_conflict { ErrorKind::Conflict } else { ErrorKind::Store }, &cause);
+        error.0.cause = Some(Origin::Store(cause));
+        error
     }
 }

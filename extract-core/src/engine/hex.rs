@@ -1,15 +1,14 @@
 //! Names in hexadecimal: the hash of some content, or one that nobody else has.
 
-use std::hash::{BuildHasher as _, RandomState};
-
 use sha2::{Digest as _, Sha256};
 
-pub(super) fn sha256(content: impl AsRef<[u8]>) -> String {
+pub(crate) fn sha256(content: impl AsRef<[u8]>) -> String {
     Sha256::digest(content).iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// `fastrand` would not do: its seed is the clock, and a program may set it.
-pub(super) fn unique() -> String {
-    let random = || RandomState::new().hash_one(std::process::id());
-    format!("{:016x}{:016x}", random(), random())
+/// 128 bits from the operating system. `fastrand` would not do: its seed is the clock, and a program may set it.
+pub(crate) fn unique() -> Result<String, getrandom::Error> {
+    let mut bytes = [0; 16];
+    getrandom::fill(&mut bytes)?;
+    Ok(format!("{:032x}", u128::from_le_bytes(bytes)))
 }

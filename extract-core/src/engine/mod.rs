@@ -1,7 +1,8 @@
 //! A document in, a checked record with its audit trail out.
 //!
 //! An [`Engine`] asks a [`model`] about a [`source`], runs the gates on the reply, and keeps a [`Record`] in a [`store`].
-//! The shape gate is hard at once. Rules are advisory until [`Engine::submit`].
+//! The shape gate is hard at once. Rules are advisory until [`Engine::submit`]. A [`DynEngine`] does the same for a type
+//! that is chosen by name, a [`Check`] adds findings from outside the type, and a [`source::Decoder`] reads other files.
 //!
 //! ```
 //! use extract_core::engine::{Engine, Status, model::Scripted, source::Input, store::Sqlite};
@@ -29,44 +30,49 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod any;
-mod ask;
-mod audit;
-#[cfg(feature = "azure")]
-pub mod azure;
-mod batch;
-mod encoding;
-mod error;
-mod extraction;
-mod finding;
-mod gates;
+// Each layer imports only from those above it in this list, which a test holds.
+mod cause;
 mod hex;
-mod http;
-mod lease;
+mod key;
 mod message;
+mod stored_file;
+
+mod http;
+
 pub mod model;
-mod record;
-mod records;
-mod review;
 pub mod source;
 pub mod store;
+
+mod record;
+
+mod check;
+mod error;
+
+mod judging;
+mod records;
+
+mod dynamic;
+
+mod pipeline;
+
+mod acts;
+
+mod batch;
+
+#[cfg(feature = "azure")]
+pub mod azure;
 mod typed;
-mod value;
 
-pub use audit::{Action, Answer, Call, Entry, SentMessage};
+pub use acts::{Submission, WaiverRequest};
 pub use batch::{Again, Batch, Job, Outcome, Stop, Summary};
+pub use check::{Check, CheckError, CheckFinding, Subject};
+pub use dynamic::{DynContext, DynEngine};
 pub use error::{Error, ErrorKind};
-pub use finding::RecordedFinding;
-pub use record::{Amendment, Record, Status, Waiver};
-pub use records::{Copied, Listing, Records};
-pub use review::Submission;
+pub use key::Status;
+pub use pipeline::{Asked, Prepared};
+pub use record::{
+    Action, Amendment, Answer, Call, Entry, Provenance, Record, RecordedFinding, SentMessage, Waivable, Waiver,
+};
+pub use records::{Copied, Listing, RecordPage, Records};
+pub use stored_file::StoredFile;
 pub use typed::Engine;
-
-/// What `extract-xtask` calls. It may change in any release.
-#[doc(hidden)]
-pub mod __private {
-    pub use super::any::{AnyEngine, context_version};
-    pub use super::ask::request;
-    pub use super::record::is_within;
-    pub use super::source::{file::is_document, layout::is_layout};
-}

@@ -38,7 +38,7 @@ use crate::leaf::Leaf;
 /// What the engine and `extract-xtask` call. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use super::stored::{restore, restore_locations, store};
+    pub use super::stored::{Conventions, is_newer, restore, restore_locations, store};
 
     /// Where each leaf is printed: a location for each, in their order.
     pub fn locate(source: &super::Source, leaves: &[crate::leaf::Leaf]) -> Vec<super::Location> {

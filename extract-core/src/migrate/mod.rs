@@ -13,8 +13,7 @@ mod untagged;
 
 use std::collections::{BTreeSet, HashSet};
 
-#[cfg(any(test, feature = "engine"))]
-#[allow(unused_imports, reason = "only the engine moves pointers")]
+#[cfg(feature = "engine")]
 pub(crate) use pointers::{Upgraded, upgrade};
 pub use stored::{MigrationError, StoredValue};
 

@@ -1,7 +1,5 @@
 //! Where the values of a stored document have gone, so that a record's amendments, waivers and locations can follow.
 
-#![cfg_attr(not(test), allow(dead_code, reason = "only the engine moves pointers"))]
-
 use std::collections::HashMap;
 
 use super::tree::{Node, Value};

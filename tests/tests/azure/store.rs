@@ -45,7 +45,7 @@ async fn azure_cosmos_lists_a_container_of_more_than_a_hundred_physical_partitio
 }
 
 #[tokio::test]
-async fn azure_cosmos_keeps_format_1_with_values_as_text() {
+async fn azure_cosmos_keeps_format_2_with_values_as_text() {
     let account = Account::start();
     let engine = engine(account.store().await, 1);
     engine.extract("o'neil/1?#", small(), "ana").await.unwrap();
@@ -57,7 +57,7 @@ async fn azure_cosmos_keeps_format_1_with_values_as_text() {
     assert!(items.iter().map(|item| &item["id"]).eq(["entries-1", "entries-2", "record", "source"].iter()));
     // `printf "receipt:o'neil/1?#" | sha256sum`
     let partition = "9aeb0661732d7f619b5c89b5b0746e7de297b6f654d9e7ce0e984a795aa54d6a";
-    assert!(items.iter().all(|item| item["partition"] == partition && item["format"] == 1));
+    assert!(items.iter().all(|item| item["partition"] == partition && item["format"] == 2));
     let record = &items[2];
     let indexed = ["kind", "document", "documentId", "status", "entries"].map(|member| &record[member]);
     assert_eq!(json!(indexed), json!(["record", "receipt", "o'neil/1?#", "extracted", 2]));
@@ -88,7 +88,7 @@ async fn azure_cosmos_names_a_newer_format_and_missing_items() {
     assert_eq!(store.trail(&key).await.unwrap_err().kind(), StoreErrorKind::Damaged);
 
     let mut record = account.items_of("record").remove(0);
-    (record["format"], record["body"]) = (json!(2), json!(["another", "shape"]));
+    (record["format"], record["body"]) = (json!(3), json!(["another", "shape"]));
     account.upsert(&record);
     assert_eq!(store.record(&key).await.unwrap_err().kind(), StoreErrorKind::NewerFormat);
     assert_eq!(store.list(&Query::new(), None).await.unwrap_err().kind(), StoreErrorKind::NewerFormat);

@@ -111,7 +111,8 @@ async fn a_stated_convention_still_holds_at_submit() {
 async fn an_image_has_no_text_to_ground_in_and_is_kept_as_sent() {
     let engine = engine(&script(&[reply(1)]).with_files());
     let record = engine.extract("a", Input::from_bytes(*b"\x89PNG").unwrap(), "robot").await.unwrap();
-    assert!(record.is_blocked() && record.findings().iter().all(|finding| finding.code() == "unchecked"));
+    let unchecked = ["/number", "/date", "/lines/0/amount", "/lines/1/amount"].map(|path| format!("unchecked {path}"));
+    assert_eq!(codes(record.findings()), [&unchecked[..], &["source_warning ".to_owned()]].concat());
     let trail = engine.records().trail(record.key()).await.unwrap();
     assert_eq!(trail[0].call().unwrap().messages()[0].file(), Some(("image/png", "iVBORw==")));
 }

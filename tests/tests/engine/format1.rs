@@ -31,7 +31,7 @@ fn a_store_of_format_1_opens_and_goes_on() {
 #[test]
 fn a_record_of_a_later_format_is_refused() {
     let desk = restored();
-    let sql = r#"UPDATE records SET body = '{"format":2,"content":[]}'"#;
+    let sql = r#"UPDATE records SET body = '{"format":3,"content":[]}'"#;
     rusqlite::Connection::open(desk.path("records.db")).unwrap().execute_batch(sql).unwrap();
     desk.xtask(2, "records").says("upgrade");
     desk.xtask(2, "run bill in/0.txt --again").says("upgrade");

@@ -133,7 +133,9 @@ async fn findings_past_the_hundredth_still_block() {
     let engine = engine(&script(&[reply(1).replace(LINES, &lines)]));
     assert_eq!(extract(&engine).await.unwrap().findings().len(), 151);
     engine.amend("a", 1, "ada", "/lines", &lines).await.unwrap();
-    assert_eq!(codes(engine.submit("a", 2, "ada").await.unwrap_err().findings()), ["adds_up /total"]);
+    assert_eq!(engine.submit("a", 2, "ada").await.unwrap_err().findings().len(), 151);
+    engine.amend("a", 2, "ada", "/lines", &lines.replace("0.01", "0.02")).await.unwrap();
+    assert_eq!(codes(engine.submit("a", 3, "ada").await.unwrap_err().findings()), ["adds_up /total"]);
 }
 
 #[derive(Debug, Extract)]

@@ -32,14 +32,15 @@ fn one_bad_file_stops_nothing_and_running_again_does_what_is_missing() {
     assert_eq!(outcomes.join(","), r#""clean","skipped","skipped","skipped","skipped""#);
     assert_eq!((desk.server.count(), desk.records().len()), (5, 4));
     desk.xtask(0, "run bill --again in/0.txt").says("1 clean");
-    desk.xtask(0, "run bill in --submit").says("4 submitted");
+    desk.xtask(0, "run bill in --submit").says("; 3 submitted");
+    desk.xtask(0, "run bill in --submit").says("; 0 submitted");
 }
 
 #[test]
 fn globs_are_expanded_and_a_layout_is_no_document() {
     let desk = Desk::new(12, read_bill);
     desk.write("in/10.txt.layout.json", "not JSON");
-    desk.xtask(0, "run bill in/1?.*").says("2 clean, 0 flagged, 0 failed").says("the layout file is not used");
+    desk.xtask(0, "run bill in/1?.*").says("1 clean, 1 flagged, 0 failed").says("the layout file is not used");
 }
 
 #[test]

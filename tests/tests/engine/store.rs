@@ -84,7 +84,7 @@ fn what_is_not_a_store_of_this_format_is_refused_untouched() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name| folder.path().join(name);
     drop(Sqlite::open(path("newer")).unwrap());
-    rusqlite::Connection::open(path("newer")).unwrap().execute_batch("PRAGMA user_version = 2").unwrap();
+    rusqlite::Connection::open(path("newer")).unwrap().execute_batch("PRAGMA user_version = 3").unwrap();
     rusqlite::Connection::open(path("foreign")).unwrap().execute_batch("CREATE TABLE records (a)").unwrap();
     std::fs::write(path("text"), "id,total\n".repeat(100)).unwrap();
     for (name, kind, words) in [

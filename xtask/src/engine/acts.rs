@@ -1,20 +1,20 @@
-//! A reviewer's acts: `amend`, `waive`, `submit`, `reopen` and `erase`.
+//! A reviewer's acts on a record: `amend`, `patch`, `waive`, `submit`, `reject`, `reopen` and `erase`.
 
 use std::io::{self, Write as _};
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, bail, ensure};
-use extract_core::__private::Json;
-use extract_core::engine::__private::{AnyEngine, is_within};
-use extract_core::engine::{Error, ErrorKind, Record, Records};
+use anyhow::{Context as _, ensure};
+use extract_core::engine::store::Key;
+use extract_core::engine::{Error, ErrorKind, Record, Records, Status, Submission, WaiverRequest};
+use serde::Serialize;
 
 use super::actor::Actor;
 use super::context_args::ContextArgs;
-use super::engines::Engines;
-use super::line;
+use super::engines::{Engines, engine};
+use super::json::{Failure, write_line};
 use super::lookup::Lookup;
 use super::words::{short_id, standing};
 use crate::project::Project;
-use crate::text::printable;
 use crate::verdict::Verdict;
 
 /// What every act takes.
@@ -46,24 +46,64 @@ impl Act {
         Ok(())
     }
 
+    fn report<'a>(&self, before: &'a Record) -> Report<'a> {
+        Report { key: before.key(), status: Some(before.status()), is_new: None, json: self.json }
+    }
+}
+
+/// How to print the outcome of an act on one record.
+pub(super) struct Report<'a> {
+    pub(super) key: &'a Key,
+    /// Where the record stood before the act.
+    pub(super) status: Option<Status>,
+    /// For a submit, whether this one submitted it.
+    pub(super) is_new: Option<bool>,
+    pub(super) json: bool,
+}
+
+/// A line of `--json`.
+#[derive(Serialize)]
+struct Line<T> {
+    #[serde(flatten)]
+    members: T,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    new: Option<bool>,
+}
+
+impl Report<'_> {
     /// Prints the record as the act left it. A rejection is a verdict, and any other error is trouble.
-    fn report(&self, before: &Record, outcome: Result<Record, Error>) -> anyhow::Result<Verdict> {
-        let (verdict, text) = match outcome {
-            Ok(record) if self.json => (Verdict::Passed, Json::object(line::record(&record)).to_string()),
-            Ok(record) => (Verdict::Passed, standing(&record)),
+    pub(super) fn print(&self, outcome: Result<Record, Error>) -> anyhow::Result<Verdict> {
+        let out = &mut io::stdout();
+        match &outcome {
+            Ok(record) if self.json => write_line(out, &Line { members: record, status: None, new: self.is_new })?,
+            Ok(record) => writeln!(out, "{}", standing(record))?,
             Err(error) if error.kind() != ErrorKind::Rejected => {
-                return Err(anyhow::Error::new(error).context(short_id(before.id()).into_owned()));
+                return Err(anyhow::Error::new(error.clone()).context(short_id(self.key).into_owned()));
             }
             Err(error) if self.json => {
-                let mut members = line::failure(Some(before.id()), before.document(), &error);
-                members.push(("status", before.status().name().into()));
-                (Verdict::Failed, Json::object(members).to_string())
+                let members = Failure { id: Some(self.key.id()), document: self.key.document(), error };
+                write_line(out, &Line { members, status: self.status.map(Status::name), new: None })?;
             }
-            Err(error) => (Verdict::Failed, format!("{}: {error}", short_id(before.id()))),
-        };
-        writeln!(io::stdout(), "{text}")?;
-        Ok(verdict)
+            Err(error) => writeln!(out, "{}: {error}", short_id(self.key))?,
+        }
+        Ok(Verdict::passed_if(outcome.is_ok()))
     }
+}
+
+/// The text of a JSON file, or of standard input for `-`.
+pub(super) fn read_json(path: &Path) -> anyhow::Result<String> {
+    /// It is past the limits of a patch and of a value, so the engine names the one that applies.
+    const MAX_MIB: u64 = 64;
+    let read = || -> anyhow::Result<String> {
+        let file: Box<dyn io::Read> =
+            if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+        let text = io::read_to_string(io::Read::take(file, MAX_MIB << 20))?;
+        ensure!((text.len() as u64) < MAX_MIB << 20, "it is larger than {MAX_MIB} MiB");
+        Ok(text)
+    };
+    read().with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// Set one value of a record, or remove an item of a list
@@ -90,38 +130,35 @@ impl Amend {
         let (records, actor) = self.act.open().await?;
         let record = self.act.lookup.find(project, &records, &self.id).await?;
         let (mut engines, revision) = (Engines::new(project, &self.context, &records), self.act.revision(&record));
-        let (pointer, value) = match self.value {
-            Some(value) => (self.pointer.as_str(), value),
-            None => without_item(&record, &self.pointer)?,
-        };
-        let amended = engines.of(&record)?.amend(record.id(), revision, &actor, pointer, &value).await;
-        self.act.report(&record, amended)
+        let (engine, id) = (engines.of(&record)?, record.id());
+        self.act.report(&record).print(match &self.value {
+            Some(value) => engine.amend(id, revision, &actor, &self.pointer, value).await,
+            None => engine.remove_item(id, revision, &actor, &self.pointer).await,
+        })
     }
 }
 
-/// The pointer of the list that holds `item`, and that list's JSON without it.
-fn without_item<'a>(record: &Record, item: &'a str) -> anyhow::Result<(&'a str, String)> {
-    let value = line::parsed(record.value());
-    let found = item.rsplit_once('/').and_then(|(list, index)| {
-        value.pointer(item)?;
-        Some((list, value.pointer(list)?.as_array()?, index.parse::<usize>().ok()?))
-    });
-    let (list, items, index) = found.with_context(|| {
-        format!(
-            "the record, which is {}, has no list's item at {}; name one as /lines/0",
-            record.status(),
-            printable(item)
-        )
-    })?;
-    // An amended list needs no grounding, so these findings would vanish unseen. A rule is run again.
-    let mut open = record.findings().iter().filter(|finding| !finding.is_waived() && finding.rule().is_none());
-    let in_another_item = |path: &str| path != list && is_within(path, list) && !is_within(path, item);
-    if let Some(finding) = open.find(|finding| in_another_item(finding.path())) {
-        bail!("removing an item vouches for the rest of its list; first amend or waive this:\n  {finding}");
+/// Apply a JSON Patch (RFC 6902) to a record, as one revision or not at all
+#[derive(clap::Args)]
+pub(crate) struct Patch {
+    /// The record's id, or the start of it
+    id: String,
+    /// The patch, such as [{"op": "move", "from": "/lines/2", "path": "/lines/0"}]; - for standard input
+    file: PathBuf,
+    #[command(flatten)]
+    context: ContextArgs,
+    #[command(flatten)]
+    act: Act,
+}
+
+impl Patch {
+    pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
+        let patch = read_json(&self.file)?;
+        let (records, actor) = self.act.open().await?;
+        let record = self.act.lookup.find(project, &records, &self.id).await?;
+        let (mut engines, revision) = (Engines::new(project, &self.context, &records), self.act.revision(&record));
+        self.act.report(&record).print(engines.of(&record)?.patch(record.id(), revision, &actor, &patch).await)
     }
-    let mut items = items.to_vec();
-    items.remove(index);
-    Ok((list, Json::Array(items).to_string()))
 }
 
 /// Let one finding pass, until the values under its rule change
@@ -133,6 +170,9 @@ pub(crate) struct Waive {
     pointer: String,
     /// The finding's code
     code: String,
+    /// The finding's rule, where several findings have that pointer and code; '' for the one without a rule
+    #[arg(long, value_name = "NAME")]
+    rule: Option<String>,
     /// Why, for the audit trail
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     reason: String,
@@ -146,14 +186,11 @@ impl Waive {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let (records, actor) = self.act.open().await?;
         let record = self.act.lookup.find(project, &records, &self.id).await?;
-        let engine = if self.context.is_given() {
-            Engines::new(project, &self.context, &records).of(&record)?.clone()
-        } else {
-            AnyEngine::new(project.document(record.document())?, records)
-        };
-        let revision = self.act.revision(&record);
-        self.act
-            .report(&record, engine.waive(record.id(), revision, &actor, &self.pointer, &self.code, &self.reason).await)
+        let context = if self.context.is_given() { self.context.read(project, record.document())? } else { None };
+        let engine = engine(project, record.document(), records, context)?;
+        let request = WaiverRequest::new(self.pointer, self.code, self.reason);
+        let request = self.rule.into_iter().fold(request, WaiverRequest::with_rule);
+        self.act.report(&record).print(engine.waive(record.id(), self.act.revision(&record), &actor, &request).await)
     }
 }
 
@@ -180,14 +217,35 @@ impl Submit {
         }
         for record in &found {
             let submission = engines.of(record)?.submit(record.id(), self.act.revision(record), &actor).await;
-            let submitted = submission.map(|submission| submission.record().clone());
-            passed &= self.act.report(record, submitted)? == Verdict::Passed;
+            let report = Report { is_new: submission.as_ref().ok().map(Submission::is_new), ..self.act.report(record) };
+            passed &= report.print(submission.map(|submission| submission.record().clone()))? == Verdict::Passed;
         }
         Ok(Verdict::passed_if(passed))
     }
 }
 
-/// Open a submitted record to change again
+/// Set a document aside, as junk or as a duplicate. It is then neither submitted nor extracted
+#[derive(clap::Args)]
+pub(crate) struct Reject {
+    /// The record's id, or the start of it
+    id: String,
+    /// Why, for the audit trail
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    reason: String,
+    #[command(flatten)]
+    act: Act,
+}
+
+impl Reject {
+    pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
+        let (records, actor) = self.act.open().await?;
+        let record = self.act.lookup.find(project, &records, &self.id).await?;
+        let rejected = records.reject(record.key(), self.act.revision(&record), &actor, &self.reason).await;
+        self.act.report(&record).print(rejected)
+    }
+}
+
+/// Open a submitted or a rejected record to change again
 #[derive(clap::Args)]
 pub(crate) struct Reopen {
     /// The record's id, or the start of it
@@ -200,11 +258,11 @@ impl Reopen {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let (records, actor) = self.act.open().await?;
         let record = self.act.lookup.find(project, &records, &self.id).await?;
-        self.act.report(&record, records.reopen(record.key(), self.act.revision(&record), &actor).await)
+        self.act.report(&record).print(records.reopen(record.key(), self.act.revision(&record), &actor).await)
     }
 }
 
-/// Remove documents' sources, prompts, replies and values for good, under every type
+/// Remove documents' files, sources, prompts, replies and values for good, under every type
 #[derive(clap::Args)]
 pub(crate) struct Erase {
     /// Each document's id, or the start of it
@@ -231,7 +289,7 @@ impl Erase {
         // Nothing is called erased while its bytes are still there.
         records.scrub().await?;
         for (record, outcome) in found.iter().zip(outcomes) {
-            self.act.report(record, outcome)?;
+            self.act.report(record).print(outcome)?;
         }
         Ok(Verdict::Passed)
     }

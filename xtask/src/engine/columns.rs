@@ -4,11 +4,10 @@ use std::collections::HashMap;
 use std::io::Write;
 
 use anyhow::Context as _;
-use extract_core::__private::{Json, escape_segment};
-use extract_core::engine::Record;
+use extract_core::engine::{Listing, Record};
+use serde_json::value::RawValue;
 
-use super::filter::Selection;
-use super::line;
+use super::json::{Level, pointer_to};
 
 const FIXED: [&str; 6] = ["id", "document", "status", "revision", "name", "findings"];
 
@@ -18,15 +17,15 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub(super) async fn of(mut selection: Selection<'_>) -> anyhow::Result<Columns> {
+    pub(super) async fn of(mut listing: Listing) -> anyhow::Result<Columns> {
         let (mut pointers, mut filled) = (Vec::new(), HashMap::<String, bool>::new());
-        while let Some(record) = selection.next().await? {
+        while let Some(record) = listing.next().await? {
             for (pointer, value) in cells(&record) {
                 let met = filled.entry(pointer).or_insert_with_key(|pointer| {
                     pointers.push(pointer.clone());
                     false
                 });
-                *met |= value != Json::Null;
+                *met |= value != "null";
             }
         }
         // An optional object is null in some records, and has columns of its own from the others.
@@ -35,10 +34,10 @@ impl Columns {
         Ok(Columns { pointers })
     }
 
-    pub(super) async fn write(&self, mut selection: Selection<'_>, out: &mut impl Write) -> anyhow::Result<()> {
+    pub(super) async fn write(&self, mut listing: Listing, out: &mut impl Write) -> anyhow::Result<()> {
         let places: HashMap<&str, usize> = self.pointers.iter().map(String::as_str).zip(FIXED.len()..).collect();
         write_row(out, &Vec::from_iter(FIXED.into_iter().chain(self.pointers.iter().map(String::as_str)).map(quoted)))?;
-        while let Some(record) = selection.next().await? {
+        while let Some(record) = listing.next().await? {
             let open = record.findings().iter().filter(|finding| !finding.is_waived());
             let findings: Vec<String> = open.map(|finding| format!("{} {}", finding.code(), finding.path())).collect();
             let (revision, findings) = (record.revision().to_string(), findings.join("; "));
@@ -46,13 +45,14 @@ impl Columns {
             let mut row = [record.id(), record.document(), record.status().name()].map(as_text).to_vec();
             row.extend([revision, as_text(name), as_text(&findings)]);
             row.resize(FIXED.len() + places.len(), String::new());
-            for (pointer, value) in cells(&record).into_iter().filter(|(_, value)| *value != Json::Null) {
+            for (pointer, value) in cells(&record).into_iter().filter(|(_, value)| *value != "null") {
                 let cell = places.get(&*pointer).and_then(|place| row.get_mut(*place));
-                *cell.context("a record gained a field during the export; export again")? = match value {
-                    Json::String(text) => as_text(&text),
-                    Json::Array(_) => quoted(&value.to_string()),
-                    other => other.to_string(),
-                };
+                *cell.context("a record gained a field during the export; export again")? =
+                    match serde_json::from_str::<String>(value) {
+                        Ok(text) => as_text(&text),
+                        Err(_) if value.starts_with('[') => quoted(value),
+                        Err(_) => value.to_owned(),
+                    };
             }
             write_row(out, &row)?;
         }
@@ -70,17 +70,15 @@ fn quoted(text: &str) -> String {
 }
 
 /// Each value that is not an object, with its pointer. A list stays one cell of JSON.
-fn cells(record: &Record) -> Vec<(String, Json)> {
-    let mut pending: Vec<_> =
-        record.value().map(|text| (String::new(), line::parsed(Some(text)))).into_iter().collect();
-    let mut cells = Vec::new();
+fn cells(record: &Record) -> Vec<(String, &str)> {
+    let whole = record.value().and_then(|text| serde_json::from_str::<&RawValue>(text).ok());
+    let (mut pending, mut cells) = (Vec::from_iter(whole.map(|value| (String::new(), value))), Vec::new());
     while let Some((pointer, value)) = pending.pop() {
-        match value {
-            Json::Object(members) => {
-                let members = members.into_iter().rev();
-                pending.extend(members.map(|(key, value)| (format!("{pointer}/{}", escape_segment(&key)), value)));
+        match Level::of(value) {
+            Level::Object(members) => {
+                pending.extend(members.into_iter().rev().map(|(key, value)| (pointer_to(&pointer, &key), value)));
             }
-            other => cells.push((pointer, other)),
+            _ => cells.push((pointer, value.get())),
         }
     }
     cells

@@ -1,7 +1,6 @@
 //! `--context`, with the version that the audit trail keeps of it.
 
-use extract_core::__private::{AnyContext, AnyDocument};
-use extract_core::engine::__private::context_version;
+use extract_core::engine::DynContext;
 
 use crate::context::ContextFile;
 use crate::project::Project;
@@ -26,14 +25,10 @@ impl ContextArgs {
         file.into_iter().chain(self.context_version.clone().map(|version| ("--context-version", version)))
     }
 
-    /// The context of `document`, and its version. It is an error if one is needed and not given.
-    pub(super) fn read(
-        &self,
-        project: &Project,
-        document: &'static AnyDocument,
-    ) -> anyhow::Result<Option<(AnyContext, String)>> {
-        Ok(self.file.read(project, document)?.map(|context| {
-            (context.value, self.context_version.clone().unwrap_or_else(|| context_version(&context.json)))
-        }))
+    /// The context of the type `name`. It is an error if one is needed and not given.
+    pub(super) fn read(&self, project: &Project, name: &str) -> anyhow::Result<Option<DynContext>> {
+        self.file.read_by(project, project.document(name)?, |reader, json| {
+            (reader.for_engine)(json, self.context_version.clone().unwrap_or_else(|| DynContext::version_of(json)))
+        })
     }
 }

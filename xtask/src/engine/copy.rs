@@ -1,22 +1,20 @@
-//! `copy`: records, with their trails and sources, from one store to another.
+//! `copy`: records, with their trails, sources and files, from one store to another.
 
 use std::io::{self, Write as _};
 use std::path::PathBuf;
 
-use extract_core::__private::Json;
-use extract_core::engine::{Copied, ErrorKind};
-use futures_util::stream::{self, TryStreamExt as _};
+use extract_core::engine::store::Key;
+use extract_core::engine::{Copied, Error};
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
 
 use super::filter::OfType;
+use super::json::write_line;
 use super::store_args::{self, Missing};
 use super::words::short_id;
 use crate::project::Project;
 use crate::text::printable;
 use crate::verdict::Verdict;
-
-/// Records under way at once, which hides the round trips to a remote store.
-const CONCURRENCY: usize = 8;
 
 /// Copy records with their trails to another store. Running again copies only what is new
 #[derive(clap::Args)]
@@ -32,42 +30,43 @@ pub(crate) struct Args {
     json: bool,
 }
 
+#[derive(Serialize)]
+struct Line<'a> {
+    id: &'a str,
+    document: &'a str,
+    outcome: &'static str,
+}
+
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let from = &store_args::open(&self.from, Missing::Refuse).await?;
         let query = self.of_type.query(project, from).await?;
         let to = &store_args::open(&self.to, Missing::Create).await?;
-        let listed = stream::try_unfold(from.list(query), async |mut listing| {
-            anyhow::Ok(listing.next().await?.map(|record| (record.key().clone(), listing)))
-        });
-        let copies = listed.map_ok(async |key| Ok((from.copy_to(to, &key).await, key))).try_buffered(CONCURRENCY);
-        let mut copies = std::pin::pin!(copies);
 
         let bar = ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{spinner} {pos} records")?);
-        let (mut created, mut updated, mut current, mut conflicts) = (0, 0, 0, 0);
-        while let Some((copied, key)) = copies.try_next().await? {
+        let (mut created, mut updated, mut current, mut conflicts) = (0_u64, 0_u64, 0_u64, 0_u64);
+        let mut printed = Ok(());
+        let report = |key: &Key, copied: Result<Copied, &Error>| {
             let (outcome, counter) = match copied {
                 Ok(Copied::Created) => ("created", &mut created),
                 Ok(Copied::Updated) => ("updated", &mut updated),
                 Ok(_) => ("current", &mut current),
-                Err(error) if error.kind() == ErrorKind::Conflict => {
-                    bar.suspend(|| {
-                        anstream::eprintln!("{} {}: {error}", short_id(key.id()), printable(key.document()))
-                    });
+                Err(error) => {
+                    bar.suspend(|| anstream::eprintln!("{} {}: {error}", short_id(key), printable(key.document())));
                     ("conflict", &mut conflicts)
                 }
-                Err(error) => return Err(error.into()),
             };
-            *counter += 1_u64;
+            *counter += 1;
             bar.inc(1);
-            if self.json {
-                let members = [("id", key.id()), ("document", key.document()), ("outcome", outcome)];
-                bar.suspend(|| {
-                    writeln!(io::stdout(), "{}", Json::object(members.map(|(key, text)| (key, text.into()))))
-                })?;
+            if self.json && printed.is_ok() {
+                let line = Line { id: key.id(), document: key.document(), outcome };
+                printed = bar.suspend(|| write_line(&mut io::stdout(), &line));
             }
-        }
+        };
+        let copied = from.copy_all(to, query, report).await;
         bar.finish_and_clear();
+        copied?;
+        printed?;
         if !self.json {
             writeln!(
                 io::stdout(),

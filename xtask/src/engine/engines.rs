@@ -2,17 +2,28 @@
 
 use std::collections::hash_map::{Entry, HashMap};
 
-use extract_core::engine::__private::AnyEngine;
-use extract_core::engine::{Record, Records};
+use extract_core::engine::{DynContext, DynEngine, Record, Records};
 
 use super::context_args::ContextArgs;
 use crate::project::Project;
+
+/// The engine of the type `name`, with the project's checks and decoders.
+pub(crate) fn engine(
+    project: &Project,
+    name: &str,
+    records: Records,
+    context: Option<DynContext>,
+) -> anyhow::Result<DynEngine> {
+    project.document(name)?;
+    let engine = project.extensions.apply(DynEngine::new(name, records)?);
+    Ok(context.into_iter().try_fold(engine, DynEngine::with_context)?)
+}
 
 pub(super) struct Engines<'a> {
     project: &'a Project,
     context: &'a ContextArgs,
     records: &'a Records,
-    made: HashMap<String, AnyEngine>,
+    made: HashMap<String, DynEngine>,
 }
 
 impl<'a> Engines<'a> {
@@ -20,13 +31,13 @@ impl<'a> Engines<'a> {
         Engines { project, context, records, made: HashMap::new() }
     }
 
-    pub(super) fn of(&mut self, record: &Record) -> anyhow::Result<&AnyEngine> {
-        Ok(match self.made.entry(record.document().to_owned()) {
+    pub(super) fn of(&mut self, record: &Record) -> anyhow::Result<&DynEngine> {
+        let name = record.document();
+        Ok(match self.made.entry(name.to_owned()) {
             Entry::Occupied(made) => made.into_mut(),
             Entry::Vacant(place) => {
-                let mut engine = AnyEngine::new(self.project.document(record.document())?, self.records.clone());
-                engine.context = self.context.read(self.project, engine.document)?;
-                place.insert(engine)
+                let context = self.context.read(self.project, name)?;
+                place.insert(engine(self.project, name, self.records.clone(), context)?)
             }
         })
     }

@@ -3,9 +3,10 @@
 use anyhow::Context as _;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use extract_core::engine::store::Query;
-use extract_core::engine::{Listing, Record, Records, Status};
+use extract_core::engine::{Records, Status};
 
 use crate::project::Project;
+use crate::text::count;
 
 /// `--document`.
 #[derive(clap::Args)]
@@ -43,34 +44,34 @@ pub(super) struct Filter {
 }
 
 fn statuses() -> impl TypedValueParser<Value = Status> {
-    let names = [Status::Extracted, Status::Submitted, Status::Erased, Status::Failed].map(Status::name);
+    let names =
+        [Status::Extracted, Status::Submitted, Status::Rejected, Status::Erased, Status::Failed].map(Status::name);
     PossibleValuesParser::new(names).try_map(|name| Status::from_name(&name).ok_or("there is no such status"))
 }
 
-/// The records that a [`Filter`] lets through.
-pub(super) struct Selection<'a> {
-    filter: &'a Filter,
-    listing: Listing,
-}
-
 impl Filter {
-    pub(super) async fn select(&self, project: &Project, records: &Records) -> anyhow::Result<Selection<'_>> {
-        let mut query = self.of_type.query(project, records).await?;
-        if let Some(status) = self.status.or(self.flagged.then_some(Status::Extracted)) {
-            query = query.with_status(status);
-        }
-        Ok(Selection { filter: self, listing: records.list(query) })
+    pub(super) async fn query(&self, project: &Project, records: &Records) -> anyhow::Result<Query> {
+        let query = self.status.into_iter().fold(self.of_type.query(project, records).await?, Query::with_status);
+        Ok(if self.flagged { query.with_flagged() } else { query.without_failed() })
     }
-}
 
-impl Selection<'_> {
-    pub(super) async fn next(&mut self) -> anyhow::Result<Option<Record>> {
-        while let Some(record) = self.listing.next().await? {
-            let is_record = record.status() != Status::Failed || self.filter.status.is_some();
-            if is_record && (!self.filter.flagged || record.is_flagged()) {
-                return Ok(Some(record));
-            }
+    /// Says on standard error how many documents are left out because they have no value.
+    pub(super) async fn note_failed(&self, project: &Project, records: &Records) -> anyhow::Result<()> {
+        if self.status.is_some() {
+            return Ok(());
         }
-        Ok(None)
+        let mut listing = records.list(self.of_type.query(project, records).await?.with_status(Status::Failed));
+        let mut failed = 0;
+        while listing.next().await?.is_some() {
+            failed += 1;
+        }
+        if failed > 0 {
+            anstream::eprintln!(
+                "note: left out {} with no value; `records --status failed` lists them, and `show ID --reply` gives a \
+                 reply to mend for `add`",
+                count(failed, "failed document")
+            );
+        }
+        Ok(())
     }
 }

@@ -2,15 +2,16 @@
 
 mod actor;
 mod acts;
+mod add;
 #[cfg(feature = "azure")]
 mod azure;
 mod columns;
 mod context_args;
 mod copy;
-mod engines;
+pub(crate) mod engines;
 mod filter;
 mod inputs;
-mod line;
+mod json;
 mod lookup;
 pub(crate) mod model_args;
 mod recheck;
@@ -27,11 +28,14 @@ use crate::verdict::Verdict;
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Run(Box<run::Args>),
+    Add(add::Args),
     Records(records::Args),
     Show(show::Args),
     Amend(acts::Amend),
+    Patch(acts::Patch),
     Waive(acts::Waive),
     Submit(acts::Submit),
+    Reject(acts::Reject),
     Reopen(acts::Reopen),
     Erase(acts::Erase),
     Recheck(recheck::Args),
@@ -44,11 +48,14 @@ impl Command {
         block_on(async {
             match self {
                 Command::Run(args) => args.run(project).await,
+                Command::Add(args) => args.run(project).await,
                 Command::Records(args) => args.run(project).await,
                 Command::Show(args) => args.run(project).await,
                 Command::Amend(args) => args.run(project).await,
+                Command::Patch(args) => args.run(project).await,
                 Command::Waive(args) => args.run(project).await,
                 Command::Submit(args) => args.run(project).await,
+                Command::Reject(args) => args.run(project).await,
                 Command::Reopen(args) => args.run(project).await,
                 Command::Erase(args) => args.run(project).await,
                 Command::Recheck(args) => args.run(project).await,

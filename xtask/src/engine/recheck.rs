@@ -4,18 +4,18 @@ use std::collections::BTreeMap;
 use std::io::{self, Write as _};
 
 use anyhow::ensure;
-use extract_core::__private::Json;
-use extract_core::engine::{ErrorKind, Status};
+use extract_core::engine::{ErrorKind, Record, Status};
+use serde::Serialize;
 
 use super::actor::Actor;
 use super::context_args::ContextArgs;
 use super::engines::Engines;
 use super::filter::OfType;
-use super::line;
+use super::json::write_line;
 use super::store_args::StoreArgs;
 use super::words::{short_id, standing};
 use crate::project::Project;
-use crate::text::{count, printable};
+use crate::text::{count, printable, with_causes};
 use crate::verdict::Verdict;
 
 /// Run today's gates on the stored records; submitted ones are only reported
@@ -32,6 +32,13 @@ pub(crate) struct Args {
     /// Print a line of JSON for each record
     #[arg(long)]
     json: bool,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    #[serde(flatten)]
+    record: &'a Record,
+    changed: bool,
 }
 
 impl Args {
@@ -61,17 +68,17 @@ impl Args {
                 Ok(record) => record,
                 Err(error) if error.kind() == ErrorKind::Store => return Err(error.into()),
                 Err(error) => {
-                    anstream::eprintln!("not checked: {}: {error}", short_id(stored.id()));
+                    anstream::eprintln!("not checked: {}: {error}", short_id(stored.key()));
                     unchecked += 1;
                     continue;
                 }
             };
             let differs = record.findings() != stored.findings();
-            (checked, changed) = (checked + 1, changed + u64::from(differs));
+            checked += 1;
+            changed += u64::from(differs);
             blocked += u64::from(record.is_blocked());
             if self.json {
-                let members = line::record(&record).into_iter().chain([("changed", Json::Bool(differs))]);
-                writeln!(io::stdout(), "{}", Json::object(members))?;
+                write_line(&mut io::stdout(), &Line { record: &record, changed: differs })?;
             } else if differs || record.is_blocked() {
                 writeln!(io::stdout(), "{}", standing(&record))?;
             }
@@ -84,7 +91,7 @@ impl Args {
             )?;
         }
         for (document, error) in &unknown {
-            anstream::eprintln!("not checked: the records of {}: {error:#}", printable(document));
+            anstream::eprintln!("not checked: the records of {}: {}", printable(document), with_causes(error));
         }
         ensure!(unchecked == 0, "{} could not be checked", count(unchecked, "record"));
         Ok(Verdict::passed_if(blocked == 0))

@@ -2,13 +2,12 @@
 
 use std::io::{self, BufWriter, Write};
 
-use extract_core::__private::Json;
 use extract_core::Severity;
-use extract_core::engine::Record;
+use extract_core::engine::{Listing, Record};
 
 use super::columns::Columns;
-use super::filter::{Filter, Selection};
-use super::line;
+use super::filter::Filter;
+use super::json::write_line;
 use super::store_args::StoreArgs;
 use super::words::short_id;
 use crate::project::Project;
@@ -34,33 +33,35 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let (records, mut out) = (self.store.open().await?, BufWriter::new(io::stdout().lock()));
-        let mut selection = self.filter.select(project, &records).await?;
+        let query = self.filter.query(project, &records).await?;
+        let mut listing = records.list(query.clone());
         if self.json {
-            while let Some(record) = selection.next().await? {
-                writeln!(out, "{}", Json::object(line::record(&record)))?;
+            while let Some(record) = listing.next().await? {
+                write_line(&mut out, &record)?;
             }
         } else if self.csv {
             // The header needs every record's keys. Reading twice keeps memory flat, and document data off the disk.
-            let columns = Columns::of(selection).await?;
-            columns.write(self.filter.select(project, &records).await?, &mut out).await?;
+            let columns = Columns::of(listing).await?;
+            columns.write(records.list(query), &mut out).await?;
         } else {
-            table(selection, &mut out).await?;
+            table(listing, &mut out).await?;
         }
         out.flush()?;
+        self.filter.note_failed(project, &records).await?;
         Ok(Verdict::Passed)
     }
 }
 
-async fn table(mut selection: Selection<'_>, out: &mut impl Write) -> anyhow::Result<()> {
+async fn table(mut listing: Listing, out: &mut impl Write) -> anyhow::Result<()> {
     /// Rows that are measured together.
     const BLOCK: usize = 1000;
-    let Some(first) = selection.next().await? else {
+    let Some(first) = listing.next().await? else {
         anstream::eprintln!("no records");
         return Ok(());
     };
     let heading = ["ID", "DOCUMENT", "STATUS", "FINDINGS", "NAME"].map(str::to_owned);
     let (mut table, mut rows) = (Table::default(), vec![heading.to_vec(), row(&first)]);
-    while let Some(record) = selection.next().await? {
+    while let Some(record) = listing.next().await? {
         if rows.len() == BLOCK {
             table.write(out, &std::mem::take(&mut rows))?;
         }
@@ -80,6 +81,6 @@ fn row(record: &Record) -> Vec<String> {
     ];
     let parts: Vec<String> = parts.into_iter().filter(|(number, _)| *number > 0).map(|(_, words)| words).collect();
     let findings = if parts.is_empty() { record.failure().unwrap_or("-").to_owned() } else { parts.join(", ") };
-    let (id, name) = (short_id(record.id()), record.name().unwrap_or_default());
+    let (id, name) = (short_id(record.key()), record.name().unwrap_or_default());
     vec![id.into(), record.document().into(), record.status().to_string(), findings, name.into()]
 }

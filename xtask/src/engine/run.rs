@@ -4,16 +4,17 @@ use std::io::{self, Write as _};
 use std::time::Duration;
 
 use anyhow::{bail, ensure};
-use extract_core::__private::Json;
-use extract_core::engine::__private::AnyEngine;
 use extract_core::engine::model::ErrorKind as ModelFault;
-use extract_core::engine::{Again, Job, Outcome, Status, Stop, Summary};
+use extract_core::engine::store::Key;
+use extract_core::engine::{Again, DynEngine, Job, Outcome, Record, Status, Stop, Summary};
 use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
 
 use super::actor::Actor;
 use super::context_args::ContextArgs;
+use super::engines::engine;
 use super::inputs::InputArgs;
-use super::line;
+use super::json::{Failure, write_line};
 use super::model_args::{ModelArgs, seconds};
 use super::store_args::StoreArgs;
 use super::words::{short_id, standing};
@@ -51,9 +52,9 @@ pub(crate) struct Args {
     narrow: bool,
     /// Ask again this many times, 3 at the most, after a reply of the wrong shape
     #[arg(long, value_name = "N", default_value_t = 0)]
-    #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(AnyEngine::MAX_REASKS)))]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(DynEngine::MAX_REASKS)))]
     reask: u8,
-    /// Submit each record that has no finding
+    /// Submit each record that has no finding, and that no person has touched
     #[arg(long)]
     submit: bool,
     /// How long this worker's claims on documents outlive it, if it dies [default: 15]
@@ -76,20 +77,32 @@ enum Which {
 /// What the closing lines and the exit status need, beside the [`Summary`].
 #[derive(Default)]
 struct Tally {
-    submitted: u64,
     to_review: u64,
+    wrong_shape: u64,
     unanswered: u64,
+}
+
+/// A line of `--json`.
+#[derive(Serialize)]
+struct Line<'a> {
+    input: Option<&'a str>,
+    outcome: &'static str,
+    #[serde(flatten)]
+    record: Option<&'a Record>,
+    #[serde(flatten)]
+    failure: Option<Failure<'a>>,
+    warnings: &'a [String],
 }
 
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         // Every argument is judged before a store is made for it.
-        let document = project.document(&self.name)?;
-        let context = self.context.read(project, document)?;
+        let context = self.context.read(project, &self.name)?;
         let (model, actor, jobs) = (self.model_args.build(&self.model)?, self.actor.name()?, self.inputs.jobs()?);
-        let mut engine = AnyEngine::new(document, self.store.open_or_create().await?);
-        (engine.model, engine.context, engine.narrow, engine.reasks) = (Some(model), context, self.narrow, self.reask);
-        engine.lease = self.lease.unwrap_or(engine.lease);
+        let engine = engine(project, &self.name, self.store.open_or_create().await?, context)?;
+        let engine =
+            self.lease.into_iter().fold(engine.with_model(model).with_reasks(self.reask), DynEngine::with_lease);
+        let engine = if self.narrow { engine.with_narrowing() } else { engine };
 
         let again = match self.again {
             None => Again::Never,
@@ -108,6 +121,8 @@ impl Args {
         let (mut tally, mut printed) = (Tally::default(), Ok(()));
         let report = |job: &Job, outcome: &Outcome| {
             tally.add(outcome);
+            // A container adds documents that were not counted at the start.
+            bar.set_length(bar.length().unwrap_or(0).max(bar.position() + 1));
             bar.inc(1);
             if printed.is_ok() {
                 printed = self.print(&bar, job, outcome).inspect_err(|_| stop.finish());
@@ -126,8 +141,8 @@ impl Args {
             bar.suspend(|| anstream::eprintln!("warning: {name}: {warning}"));
         }
         if let Outcome::Failed(error) = outcome {
-            let id = job.id().filter(|_| error.model().is_some()).map(short_id);
-            let id = id.map(|id| format!(" ({id})")).unwrap_or_default();
+            let key = job.id().filter(|_| error.model().is_some()).map(|id| Key::new(&self.name, id));
+            let id = key.map(|key| format!(" ({})", short_id(&key))).unwrap_or_default();
             bar.suspend(|| anstream::eprintln!("failed[{}] {name}{id}: {error}", error.code()));
         }
         if self.again.is_some() && matches!(outcome, Outcome::Skipped(record) if record.status() == Status::Erased) {
@@ -135,28 +150,26 @@ impl Args {
                 anstream::eprintln!("note: {name}: the record is erased; --again=all-and-erased extracts it")
             });
         }
-        let text = match outcome {
-            _ if self.json => self.line(job, outcome).to_string(),
-            Outcome::Extracted(record) => standing(record),
-            _ => return Ok(()),
-        };
-        bar.suspend(|| writeln!(io::stdout(), "{text}"))
+        match outcome {
+            _ if self.json => bar.suspend(|| write_line(&mut io::stdout(), &self.line(job, outcome))),
+            Outcome::Extracted(record) => bar.suspend(|| writeln!(io::stdout(), "{}", standing(record))),
+            _ => Ok(()),
+        }
     }
 
-    fn line(&self, job: &Job, outcome: &Outcome) -> Json {
-        let (word, members) = match outcome {
-            Outcome::Extracted(record) => (if record.is_flagged() { "flagged" } else { "clean" }, line::record(record)),
-            Outcome::Skipped(record) => ("skipped", line::record(record)),
-            Outcome::Failed(error) => ("failed", line::failure(job.id(), &self.name, error)),
-            _ => ("unknown", Vec::new()),
+    fn line<'a>(&'a self, job: &'a Job, outcome: &'a Outcome) -> Line<'a> {
+        let (outcome, record, error) = match outcome {
+            Outcome::Extracted(record) => (if record.is_flagged() { "flagged" } else { "clean" }, Some(record), None),
+            Outcome::Skipped(record) => ("skipped", Some(record), None),
+            Outcome::Failed(error) => ("failed", None, Some(error)),
+            _ => ("unknown", None, None),
         };
-        let warnings = Json::Array(job.warnings().iter().map(line::text).collect());
-        let head = [("input", line::optional(job.name().or(job.id()))), ("outcome", word.into())];
-        Json::object(head.into_iter().chain(members).chain([("warnings", warnings)]))
+        let failure = error.map(|error| Failure { id: job.id(), document: &self.name, error });
+        Line { input: job.name().or(job.id()), outcome, record, failure, warnings: job.warnings() }
     }
 
     fn close(&self, summary: &Summary, tally: &Tally) -> anyhow::Result<Verdict> {
-        let submitted = if self.submit { format!("; {} submitted", tally.submitted) } else { String::new() };
+        let submitted = if self.submit { format!("; {} submitted", summary.submitted()) } else { String::new() };
         if self.json {
             anstream::eprintln!("{summary}{submitted}");
         } else {
@@ -166,6 +179,13 @@ impl Args {
                 writeln!(io::stdout(), "to list them: cargo xtask records --flagged{store}")?;
                 writeln!(io::stdout(), "to review them: cargo xtask review --flagged{store}{context}")?;
             }
+        }
+        if tally.wrong_shape > 0 {
+            anstream::eprintln!(
+                "note: {} got a reply of the wrong shape, and will be paid for again by the next run; to mend one, give \
+                 `show ID --reply` to `add`, or else `reject` it",
+                count(tally.wrong_shape, "document")
+            );
         }
         if let Some(error) = summary.fatal() {
             bail!("the run stopped early, and running it again does what is missing\ncause: {error}");
@@ -182,12 +202,12 @@ impl Tally {
     fn add(&mut self, outcome: &Outcome) {
         match outcome {
             Outcome::Extracted(record) | Outcome::Skipped(record) => {
-                self.submitted += u64::from(record.status() == Status::Submitted);
                 self.to_review += u64::from(record.status() == Status::Extracted && record.is_flagged());
             }
             Outcome::Failed(error) => {
                 let kind = error.model().map(|error| error.kind());
                 self.unanswered += u64::from(matches!(kind, Some(ModelFault::Transport | ModelFault::RateLimited)));
+                self.wrong_shape += u64::from(kind == Some(ModelFault::WrongShape));
             }
             _ => {}
         }

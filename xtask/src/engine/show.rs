@@ -2,18 +2,16 @@
 
 use std::io::{self, Write};
 
-use anyhow::Context as _;
-use extract_core::__private::Json;
+use anyhow::{Context as _, anyhow};
 use extract_core::Source;
-use extract_core::engine::__private::is_within;
-use extract_core::engine::{Action, Entry, Record, RecordedFinding};
+use extract_core::engine::{Entry, ErrorKind, Provenance};
 use extract_core::ground::Location;
 
-use super::line;
+use super::json::{pretty, write_line};
 use super::lookup::Lookup;
 use super::words::heading;
 use crate::project::Project;
-use crate::text::printable;
+use crate::text::{printable, shortened};
 use crate::verdict::Verdict;
 
 /// Explain a record or one value: its findings, its origin, its place in the source and its history
@@ -32,163 +30,86 @@ pub(crate) struct Args {
     /// Print all of it, the audit entries included, as one line of JSON
     #[arg(long)]
     json: bool,
-}
-
-/// What is known about the value at one pointer.
-struct Explanation<'a> {
-    record: &'a Record,
-    pointer: &'a str,
-    value: Json,
-    trail: Vec<Entry>,
-    locations: Vec<Location>,
+    /// Print only the model's last reply, to mend and give to `add`
+    #[arg(long, conflicts_with_all = ["pointer", "audit", "json"])]
+    reply: bool,
+    /// Write only the document's original file, to standard output
+    #[arg(long, conflicts_with_all = ["pointer", "audit", "json", "reply"])]
+    original: bool,
 }
 
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let records = self.lookup.store.open().await?;
         let record = self.lookup.find(project, &records, &self.id).await?;
-        let value = line::parsed(record.value()).pointer(&self.pointer).cloned().with_context(|| {
-            format!("the record, which is {}, has no value at {}", record.status(), printable(&self.pointer))
+        let provenance = records.provenance(&record, &self.pointer).await.map_err(|error| match error.kind() {
+            ErrorKind::Usage => {
+                anyhow!("the record, which is {}, has no value at {}", record.status(), printable(&self.pointer))
+            }
+            _ => error.into(),
         })?;
-        let (mut trail, mut locations) = (records.trail(record.key()).await?, record.locations());
-        trail.retain(|entry| entry.revision() <= record.revision());
-        locations.retain(|location| is_within(location.path(), &self.pointer));
-        let explanation = Explanation { record: &record, pointer: &self.pointer, value, trail, locations };
 
         let mut out = io::BufWriter::new(io::stdout().lock());
-        if self.json {
-            writeln!(out, "{}", explanation.json()?)?;
+        if self.original {
+            out.write_all(records.original(&record).await?.context("the store has no file of this record")?.bytes())?;
+        } else if self.reply {
+            let reply = provenance.trail().iter().rev().find_map(Entry::reply);
+            let reply = reply.context("the trail has no complete reply; --audit shows what came back")?;
+            // A reply that is no JSON is printed line by line.
+            let lines = || reply.lines().map(printable).collect::<Vec<_>>().join("\n");
+            writeln!(out, "{}", pretty(reply).unwrap_or_else(|_| lines()))?;
+        } else if self.json {
+            write_line(&mut out, &provenance)?;
         } else {
-            explanation.write(&mut out, records.source(record.key()).await?.as_ref())?;
-            for entry in explanation.trail.iter().filter(|_| self.audit) {
-                writeln!(out, "\n{}", pretty(&line::entry(entry)))?;
+            self.write(&mut out, &provenance, records.source(record.key()).await?.as_ref())?;
+            for entry in provenance.trail().iter().filter(|_| self.audit) {
+                writeln!(out, "\n{}", pretty(&serde_json::to_string(entry)?)?)?;
             }
         }
         out.flush()?;
         Ok(Verdict::Passed)
     }
-}
 
-impl Explanation<'_> {
-    fn concerns(&self, path: &str) -> bool {
-        is_within(path, self.pointer) || is_within(self.pointer, path)
-    }
-
-    /// The findings that point at the value or into it, and those of the rules that read it.
-    fn findings(&self) -> impl Iterator<Item = &RecordedFinding> {
-        let reads_it = |finding: &RecordedFinding| finding.__scope().iter().any(|path| self.concerns(path));
-        self.record
-            .findings()
-            .iter()
-            .filter(move |finding| is_within(finding.path(), self.pointer) || reads_it(finding))
-    }
-
-    /// The entry that gave the value as a whole: the last amendment around it, or else the last extraction.
-    fn origin(&self) -> Option<&Entry> {
-        let value_at = |entry: &Entry| line::parsed(entry.value()).pointer(self.pointer).cloned();
-        let amended = self.record.amendment_at(self.pointer).map(|amendment| amendment.path());
-        let mut newest_first = self.trail.iter().rev().filter(|entry| entry.value().is_some());
-        if amended.is_some() {
-            return newest_first.find(|entry| entry.action() == Action::Amend && entry.path() == amended);
-        }
-        // A list that was kept for a reviewer's sake holds the values of an earlier extraction.
-        let replied = |entry: &Entry| {
-            let reply = entry.call().and_then(|call| call.answers().last()?.reply());
-            line::parsed(reply).pointer(self.pointer).cloned()
-        };
-        let mut extractions = newest_first.filter(|entry| entry.action() == Action::Extract);
-        let was_kept = self
-            .record
-            .amendments()
-            .iter()
-            .any(|amendment| amendment.__kept().is_some_and(|kept| is_within(self.pointer, kept)));
-        extractions.clone().find(|entry| was_kept && replied(entry) == value_at(entry)).or_else(|| extractions.next())
-    }
-
-    fn json(&self) -> anyhow::Result<Json> {
-        let mut members = line::record(self.record);
-        for (key, member) in &mut members {
-            match *key {
-                "value" => *member = self.value.clone(),
-                "findings" => *member = line::findings(self.findings()),
-                _ => {}
-            }
-        }
-        let set_by = self.origin().map_or(Json::Null, |entry| {
-            Json::object([
-                ("number", line::number(entry.number())),
-                ("action", entry.action().name().into()),
-                ("actor", entry.actor().into()),
-                ("model", line::optional(entry.model())),
-                ("at", line::text(entry.at())),
-            ])
-        });
-        members.extend([
-            ("path", self.pointer.into()),
-            ("set_by", set_by),
-            ("locations", Json::parse(serde_json::to_string(&self.locations)?)?),
-            ("trail", Json::Array(self.trail.iter().map(line::entry).collect())),
-        ]);
-        Ok(Json::object(members))
-    }
-
-    fn write(&self, out: &mut impl Write, source: Option<&Source>) -> io::Result<()> {
-        let record = self.record;
+    fn write(&self, out: &mut impl Write, provenance: &Provenance, source: Option<&Source>) -> io::Result<()> {
+        let record = provenance.record();
         writeln!(out, "{}", heading(record))?;
-        if record.value().is_some() {
-            let label = if self.pointer.is_empty() { String::new() } else { format!("{} = ", printable(self.pointer)) };
-            writeln!(out, "\n{label}{}", pretty(&self.value))?;
+        if let Some(value) = provenance.value() {
+            let label =
+                if self.pointer.is_empty() { String::new() } else { format!("{} = ", printable(&self.pointer)) };
+            writeln!(out, "\n{label}{}", pretty(value)?)?;
         }
 
-        let origin = self.origin().map(|entry| match entry.model() {
+        let origin = provenance.set_by().map(|entry| match entry.model() {
             Some(model) => format!("the model {model}, run by {} at {:.0}", entry.actor(), entry.at()),
             None => format!("{}, at {:.0}", entry.actor(), entry.at()),
         });
-        let inner = record
-            .amendments()
-            .iter()
-            .filter(|part| part.path() != self.pointer && is_within(part.path(), self.pointer));
-        let inner = inner.map(|part| format!("{}: {}, at {:.0}", part.path(), part.actor(), part.at()));
-        section(out, "Set by", origin.into_iter().chain(inner))?;
+        let parts =
+            provenance.amended_parts().map(|part| format!("{}: {}, at {:.0}", part.path(), part.actor(), part.at()));
+        section(out, "Set by", origin.into_iter().chain(parts))?;
 
-        let findings = self.findings().flat_map(|finding| {
+        let findings = provenance.findings().flat_map(|finding| {
             let waiver = record.waivers().iter().find(|waiver| waiver.covers(finding));
             let waiver =
                 waiver.map(|waiver| format!("  by {} at {:.0}: {}", waiver.actor(), waiver.at(), waiver.reason()));
-            [Some(finding.to_string()), waiver].into_iter().flatten()
+            [Some(finding.to_string()), finding.explanation().map(|words| format!("  {words}")), waiver]
+                .into_iter()
+                .flatten()
         });
         section(out, "Findings", findings)?;
-        let skipped = record.skipped().filter(|(path, _)| is_within(path, self.pointer));
-        section(out, "Not checked", skipped.map(|(path, code)| format!("{code} at {path}")))?;
+        section(out, "Not checked", provenance.skipped().map(|(path, code)| format!("{code} at {path}")))?;
         if let Some(source) = source.filter(|_| !self.pointer.is_empty()) {
-            section(out, "Printed", self.locations.iter().map(|location| printed(location, source)))?;
+            section(out, "Printed", provenance.locations().iter().map(|location| printed(location, source)))?;
         }
-        section(out, "History", self.history().into_iter())
+        section(out, "History", provenance.history().into_iter().map(|(entry, value)| self.step(entry, value)))
     }
 
-    /// A line for each entry; for one value, those that changed it or decided on it.
-    fn history(&self) -> Vec<String> {
-        let (mut lines, mut held) = (Vec::new(), None);
-        for entry in &self.trail {
-            let now = entry.value().and_then(|text| line::parsed(Some(text)).pointer(self.pointer).cloned());
-            let changed = now.is_some() && now != held;
-            held = now.clone().or(held);
-            let is_elsewhere = match entry.action() {
-                Action::Amend => !entry.path().is_some_and(|path| self.concerns(path)),
-                Action::Waive => !entry.findings().iter().any(|finding| {
-                    (Some(finding.path()), Some(finding.code())) == (entry.path(), entry.code())
-                        && (self.concerns(finding.path()) || finding.__scope().iter().any(|path| self.concerns(path)))
-                }),
-                _ => false,
-            };
-            if self.pointer.is_empty() || changed || !is_elsewhere {
-                let value = now.filter(|_| changed && !self.pointer.is_empty() && entry.path() != Some(self.pointer));
-                let value = value.map(|value| format!(" -> {value}")).unwrap_or_default();
-                let (at, action, actor) = (entry.at(), entry.action(), entry.actor());
-                lines.push(format!("{:>2}. {at:.0} {action} by {actor}{}{value}", entry.number(), particulars(entry)));
-            }
-        }
-        lines
+    /// One line of the history. `value` is what the entry changed the value to.
+    fn step(&self, entry: &Entry, value: Option<String>) -> String {
+        let value = value.filter(|_| !self.pointer.is_empty() && entry.path() != Some(&self.pointer));
+        let value = value.map(|value| format!(" -> {value}")).unwrap_or_default();
+        let (at, action, actor) = (entry.at(), entry.action(), entry.actor());
+        let automatic = if entry.is_automatic() == Some(true) { " (automatic)" } else { "" };
+        format!("{:>2}. {at:.0} {action} by {actor}{automatic}{}{value}", entry.number(), particulars(entry))
     }
 }
 
@@ -201,9 +122,10 @@ fn particulars(entry: &Entry) -> String {
         }
         (_, Some(path), Some(code)) => format!(": {code} at {path}: {}", entry.reason().unwrap_or_default()),
         (_, Some(path), None) => {
-            let new = line::parsed(entry.value()).pointer(path).map(Json::to_string).unwrap_or_default();
+            let new = entry.value_at(path).unwrap_or_default();
             format!(": {path} {} -> {new}", entry.previous().unwrap_or("(absent)"))
         }
+        _ if let Some(text) = entry.reason().or(entry.patch()) => format!(": {}", shortened(text, 200)),
         _ => {
             let mut codes: Vec<_> =
                 entry.findings().iter().filter(|found| found.blocks()).map(|found| found.code()).collect();
@@ -237,8 +159,4 @@ fn section(out: &mut impl Write, title: &str, lines: impl Iterator<Item = String
         writeln!(out, "  {}", printable(&line))?;
     }
     Ok(())
-}
-
-fn pretty(json: &Json) -> String {
-    format!("{json:#}").lines().map(printable).collect::<Vec<_>>().join("\n")
 }

@@ -3,21 +3,18 @@
 use std::borrow::Cow;
 
 use extract_core::engine::Record;
+use extract_core::engine::store::Key;
 
 use crate::text::printable;
 
-pub(super) fn is_hash(id: &str) -> bool {
-    id.len() == 64 && id.bytes().all(|byte| byte.is_ascii_hexdigit())
-}
-
 /// The start of a hash, which the commands take for the whole; any other id in full.
-pub(super) fn short_id(id: &str) -> Cow<'_, str> {
-    printable(id.get(..12).filter(|_| is_hash(id)).unwrap_or(id))
+pub(super) fn short_id(key: &Key) -> Cow<'_, str> {
+    printable(key.id().get(..12).filter(|_| key.is_hash()).unwrap_or(key.id()))
 }
 
 /// Which record it is, and where it stands.
 pub(super) fn heading(record: &Record) -> String {
-    let (id, status, revision) = (short_id(record.id()), record.status(), record.revision());
+    let (id, status, revision) = (short_id(record.key()), record.status(), record.revision());
     let name = record.name().map(|name| format!(" ({})", printable(name))).unwrap_or_default();
     format!("{id} {}{name}: {status}, revision {revision}", printable(record.document()))
 }

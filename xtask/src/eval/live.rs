@@ -3,10 +3,9 @@
 use std::num::NonZeroUsize;
 
 use anyhow::Context as _;
-use extract_core::engine::__private::request;
-use extract_core::engine::Error;
-use extract_core::engine::model::Model;
 use extract_core::engine::source::Input;
+use extract_core::engine::store::Sqlite;
+use extract_core::engine::{DynEngine, Error, Records};
 use futures_util::{StreamExt as _, stream};
 use indicatif::ProgressBar;
 
@@ -15,6 +14,7 @@ use super::replies::Reply;
 use super::score::Scored;
 use super::set::{Case, Origin};
 use crate::engine::block_on;
+use crate::engine::engines::engine;
 use crate::engine::model_args::ModelArgs;
 
 #[derive(clap::Args)]
@@ -49,8 +49,12 @@ impl Args {
         if let Some(case) = cases.iter().find(|case| !case.has_source()) {
             anyhow::bail!("line {} of the set has no `text`, `file` or `lines` to give the model", case.line);
         }
-        let (model, progress) = (self.settings.build(name)?, ProgressBar::new(cases.len() as u64));
-        let asked = stream::iter(cases).map(|case| self.ask_one(&*model, judge, case, &progress));
+        // Only the first two steps of an extraction are taken, so nothing is written to this store.
+        let engine = engine(judge.project, judge.document.root.name, Records::new(Sqlite::in_memory()?), None)?;
+        let engine = engine.with_model(self.settings.build(name)?);
+        let engine = if self.narrow { engine.with_narrowing() } else { engine };
+        let progress = ProgressBar::new(cases.len() as u64);
+        let asked = stream::iter(cases).map(|case| self.ask_one(&engine, judge, case, &progress));
         let mut answers = asked.buffered(self.concurrency.get());
         let outcome = block_on(async {
             let (mut replied, mut last_error) = (false, None);
@@ -73,7 +77,7 @@ impl Args {
 
     async fn ask_one(
         &self,
-        model: &dyn Model,
+        engine: &DynEngine,
         judge: &Judge<'_>,
         case: &Case,
         progress: &ProgressBar,
@@ -82,25 +86,29 @@ impl Args {
             progress.suspend(|| anstream::eprintln!("warning: line {} of the set: {warning}", case.line));
         };
         let input = match &case.origin {
-            Some(Origin::File(path)) => Input::read(path).with_context(|| format!("cannot read {}", path.display()))?,
+            Some(Origin::File(path)) => {
+                let input = judge.project.extensions.open(path).and_then(|file| file.decode());
+                input.with_context(|| format!("cannot read {}", path.display()))?
+            }
             Some(Origin::Inline(source)) => Input::from(source.clone()),
             None => Input::text(""),
         };
         let input = input.map_source(|source| judge.conventions.apply(source));
         input.warnings().iter().for_each(|warning| warn(warning));
-        let reply = match request(judge.document.root, model, &input, self.narrow) {
-            Ok(request) => model.call(&request).await.map_err(Error::from),
+        let source = input.source().clone();
+        let replied = match engine.prepare(input) {
+            Ok(prepared) => engine.ask(prepared).await?.reply().map(str::to_owned).map_err(Error::clone),
             Err(error) => Err(error),
         };
-        let reply = match reply {
-            Ok(response) => Reply::Text(response.text().to_owned()),
-            Err(error) if error.__is_fatal() => return Err(error.into()),
+        let reply = match replied {
+            Ok(text) => Reply::Text(text),
+            Err(error) if error.is_fatal() => return Err(error.into()),
             Err(error) => {
                 warn(&error);
                 Reply::Failed(error.code().to_owned())
             }
         };
-        let scored = judge.score_in(case, Some(input.source()), &reply);
+        let scored = judge.score_in(case, Some(&source), &reply);
         Ok((reply, scored))
     }
 }

@@ -76,6 +76,8 @@ pub(crate) struct Args {
 
 /// Runs the gates on a reply and scores it.
 struct Judge<'a> {
+    #[cfg(feature = "engine")]
+    project: &'a Project,
     document: &'static AnyDocument,
     context: Option<&'a AnyContext>,
     conventions: &'a Conventions,
@@ -100,8 +102,13 @@ impl Args {
     pub(crate) fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let document = project.document(&self.name)?;
         let context = self.context.read(project, document)?;
-        let context = context.as_ref().map(|context| &context.value);
-        let judge = Judge { document, context, conventions: &self.conventions };
+        let judge = Judge {
+            #[cfg(feature = "engine")]
+            project,
+            document,
+            context: context.as_ref(),
+            conventions: &self.conventions,
+        };
 
         let mut cases = set::read(&self.set)?;
         let in_labels = self.conventions.overridden(self.label_dates, self.label_decimals);

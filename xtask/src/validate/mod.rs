@@ -53,7 +53,7 @@ impl Args {
         }
         let source = self.source.as_deref().map(|path| self.conventions.read(path)).transpose()?;
         let options = Options {
-            context: context.as_ref().map(|context| &context.value),
+            context: context.as_ref(),
             grounding: source.as_ref().map_or(Grounding::Skipped, Grounding::Source),
             ..Options::default()
         };

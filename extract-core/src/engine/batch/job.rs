@@ -4,23 +4,48 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use crate::engine::Error;
-use crate::engine::model::BoxFuture;
-use crate::engine::source::{Input, InputFile, SourceError};
+use crate::engine::error::Error;
+use crate::engine::message::BoxFuture;
+use crate::engine::source::{Decoders, Input, InputFile, SourceError};
 
 type Loading = BoxFuture<'static, Result<Input, Error>>;
 type Decode = dyn Fn(InputFile) -> Result<Input, SourceError> + Send + Sync;
+
+/// How many containers may stand around a document, as a mail in a mail does.
+const MAX_NESTING: usize = 8;
 
 /// A document for a [`Batch`](super::Batch).
 pub struct Job {
     origin: Origin,
     name: Option<String>,
     warnings: Arc<OnceLock<Vec<String>>>,
+    /// It was put off because its last attempt failed, and its turn has now come.
+    pub(super) was_put_off: bool,
 }
 
 enum Origin {
     Caller { id: String, load: Arc<dyn Fn() -> Loading + Send + Sync> },
-    File { path: PathBuf, decode: Arc<Decode>, hash: Option<String> },
+    File { place: Place, decode: Arc<Decode>, hash: Option<String> },
+}
+
+#[derive(Clone)]
+enum Place {
+    Disk(PathBuf),
+    /// Within this many containers.
+    Unpacked {
+        file: InputFile,
+        nesting: usize,
+    },
+}
+
+/// What a job turns out to be.
+pub(super) enum Opened {
+    /// The future does the costly part of the loading, and only if it is polled.
+    Document {
+        id: String,
+        input: Loading,
+    },
+    Container(Vec<Job>),
 }
 
 impl Job {
@@ -29,11 +54,13 @@ impl Job {
     where
         F: Future<Output = Result<Input, Error>> + Send + 'static,
     {
-        let origin = Origin::Caller { id: id.into(), load: Arc::new(move || Box::pin(load())) };
-        Job { origin, name: None, warnings: Arc::default() }
+        Job::of(Origin::Caller { id: id.into(), load: Arc::new(move || Box::pin(load())) }, None)
     }
 
     /// A file. Its id is the SHA-256 of its bytes, and its name is its path.
+    ///
+    /// If one of the engine's [decoders](crate::engine::source::Decoder) unpacks it, each file within it is a job of its
+    /// own, named as in `april.eml/invoice.pdf`.
     pub fn file(path: impl Into<PathBuf>) -> Job {
         Job::file_with(path, |file| file.decode())
     }
@@ -44,8 +71,12 @@ impl Job {
         decode: impl Fn(InputFile) -> Result<Input, SourceError> + Send + Sync + 'static,
     ) -> Job {
         let path = path.into();
-        let name = Some(path.display().to_string());
-        Job { origin: Origin::File { path, decode: Arc::new(decode), hash: None }, name, warnings: Arc::default() }
+        let name = path.display().to_string();
+        Job::of(Origin::File { place: Place::Disk(path), decode: Arc::new(decode), hash: None }, Some(name))
+    }
+
+    fn of(origin: Origin, name: Option<String>) -> Job {
+        Job { origin, name, warnings: Arc::default(), was_put_off: false }
     }
 
     /// What its record calls the document.
@@ -72,21 +103,43 @@ impl Job {
         self.warnings.get().map_or(&[], Vec::as_slice)
     }
 
-    /// The id, and a future that does the costly part of the loading only if it is polled.
-    pub(super) async fn open(&mut self) -> Result<(String, Loading), Error> {
+    pub(super) async fn open(&mut self, decoders: &Decoders) -> Result<Opened, Error> {
         let (id, loading): (String, Loading) = match &mut self.origin {
             Origin::Caller { id, load } => {
                 let load = Arc::clone(load);
                 (id.clone(), Box::pin(async move { load().await }))
             }
-            Origin::File { path, decode, hash } => {
-                let (path, decode) = (path.clone(), Arc::clone(decode));
-                let file = blocking(move || InputFile::open(path)).await?;
-                (hash.insert(file.hash().to_owned()).clone(), Box::pin(blocking(move || decode(file))))
+            Origin::File { place, decode, hash } => {
+                let (place, decode, decoders) = (place.clone(), Arc::clone(decode), decoders.clone());
+                let (file, nesting) = match place {
+                    Place::Disk(path) => (blocking(move || InputFile::open(path)).await?.with_decoders(decoders), 0),
+                    Place::Unpacked { file, nesting } => (file, nesting),
+                };
+                *hash = Some(file.hash().to_owned());
+                let container = file.clone();
+                if let Some(files) = blocking(move || container.unpack()).await? {
+                    return self.jobs_within(files, &decode, nesting + 1).map(Opened::Container);
+                }
+                (file.hash().to_owned(), Box::pin(blocking(move || decode(file))))
             }
         };
         let warnings = Arc::clone(&self.warnings);
-        Ok((id, Box::pin(async move { loading.await.inspect(|input| drop(warnings.set(input.warnings()))) })))
+        let input = Box::pin(async move { loading.await.inspect(|input| drop(warnings.set(input.warnings()))) });
+        Ok(Opened::Document { id, input })
+    }
+
+    fn jobs_within(&self, files: Vec<InputFile>, decode: &Arc<Decode>, nesting: usize) -> Result<Vec<Job>, Error> {
+        if nesting > MAX_NESTING {
+            let message = format!("the file lies within more than {MAX_NESTING} containers: unpack it first");
+            return Err(SourceError::too_large(message).into());
+        }
+        let job = |(file, number): (InputFile, usize)| {
+            let own = file.name().map_or_else(|| number.to_string(), |name| name.display().to_string());
+            let name = format!("{}/{own}", self.name().unwrap_or_default());
+            let place = Place::Unpacked { file, nesting };
+            Job::of(Origin::File { place, decode: Arc::clone(decode), hash: None }, Some(name))
+        };
+        Ok(files.into_iter().zip(1..).map(job).collect())
     }
 }
 

@@ -3,35 +3,50 @@
 mod job;
 mod outcome;
 mod pace;
+mod queue;
 mod stop;
 
-use std::collections::VecDeque;
 use std::fmt;
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures_util::future::{Either, select};
 use futures_util::stream::{FuturesUnordered, StreamExt as _};
 use jiff::Timestamp;
-use tokio::time::Instant;
 use tracing::Instrument as _;
 
 pub use job::Job;
+use job::Opened;
 pub use outcome::{Outcome, Summary};
 use pace::{Pace, Turn};
+use queue::Queue;
 pub use stop::Stop;
 
-use super::any::AnyEngine;
-use super::extraction::{Ended, Task};
-use super::{Error, ErrorKind, Record, Status, model};
+use super::acts::Submitter;
+use super::dynamic::DynEngine;
+use super::error::{Error, ErrorKind};
+use super::key::Status;
+use super::model::{self, Usage};
+use super::pipeline::{Author, Ended, Task};
+use super::record::Record;
 
-/// How soon a document that another worker holds is looked at again.
-const LOOK_AGAIN: Duration = Duration::from_millis(500);
 /// After this many documents in a row without an answer, the server is taken to be down.
 const MAX_UNANSWERED: u32 = 16;
 
-/// Which documents that already have a value are extracted again. A submitted one never is.
+/// What came of giving a job its turn, if it did not fail.
+enum Attempted {
+    Done {
+        outcome: Outcome,
+        usage: Usage,
+        submitted: u64,
+    },
+    Container(Vec<Job>),
+    /// Its last attempt failed at this time, so other documents go first.
+    PutOff(Timestamp),
+    Abandoned,
+}
+
+/// Which documents that already have a value are extracted again. A submitted or a rejected one never is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Again {
@@ -49,7 +64,7 @@ pub enum Again {
 /// A run over many documents, from [`Engine::batch`](super::Engine::batch).
 #[derive(Clone)]
 pub struct Batch {
-    engine: AnyEngine,
+    engine: DynEngine,
     actor: String,
     concurrency: usize,
     again: Again,
@@ -57,7 +72,7 @@ pub struct Batch {
     stop: Stop,
 }
 
-impl AnyEngine {
+impl DynEngine {
     /// See [`Engine::batch`](super::Engine::batch).
     pub fn batch(&self, actor: &str) -> Batch {
         Batch {
@@ -85,7 +100,8 @@ impl Batch {
         Batch { again, ..self }
     }
 
-    /// Also submits each record that has no finding, and that no reviewer has touched since its extraction.
+    /// Also submits each record that has no finding, and that no person has ever added, amended, waived or reopened. The
+    /// trail marks these submits as [automatic](super::Entry::is_automatic).
     #[must_use]
     pub fn with_submit(self) -> Batch {
         Batch { submits: true, ..self }
@@ -97,39 +113,42 @@ impl Batch {
         Batch { stop, ..self }
     }
 
-    /// Does the jobs that are not done, and calls `report` as each ends. It takes them one at a time, and keeps none.
+    /// Does the jobs that are not done, and calls `report` as each ends. It takes them one at a time, and keeps only
+    /// those whose last attempt failed, which it does after all the others.
     ///
     /// A document that another worker holds is waited for, and taken over if that worker has died. A failed document
     /// stops nothing, unless the rest would fail as well: see [`Summary::fatal`].
     ///
     /// # Errors
     ///
-    /// If the engine lacks its model or its context.
+    /// If the engine lacks its model, its context or a capability of its store.
     pub async fn run(
         &self,
         jobs: impl IntoIterator<Item = Job>,
         report: impl FnMut(&Job, &Outcome),
     ) -> Result<Summary, Error> {
-        self.engine.ready(&self.actor)?;
-        let span = tracing::info_span!("batch", document = self.engine.document.root.name, self.concurrency);
-        let summary = self.drive(jobs.into_iter().fuse(), report).instrument(span.clone()).await;
+        self.engine.require_ready(&self.actor)?;
+        let span = tracing::info_span!("batch", document = self.engine.document(), self.concurrency);
+        let summary = self.drive(Queue::new(jobs.into_iter()), report).instrument(span.clone()).await;
         span.in_scope(|| tracing::info!(%summary, "ended"));
         Ok(summary)
     }
 
-    async fn drive(&self, mut jobs: impl Iterator<Item = Job>, mut report: impl FnMut(&Job, &Outcome)) -> Summary {
+    async fn drive(
+        &self,
+        mut queue: Queue<impl Iterator<Item = Job>>,
+        mut report: impl FnMut(&Job, &Outcome),
+    ) -> Summary {
         let (pace, began) = (Arc::new(Pace::new(self.concurrency)), Timestamp::now());
-        let (mut summary, mut unanswered) = (Summary::default(), 0);
-        let (mut running, mut held) = (FuturesUnordered::new(), VecDeque::<(Instant, Job)>::new());
+        let (mut summary, mut unanswered, mut running) = (Summary::default(), 0, FuturesUnordered::new());
         loop {
             let going = summary.fatal.is_none() && !self.stop.is_requested();
             while going && running.len() < pace.limit() {
-                let due = held.pop_front_if(|(when, _)| *when <= Instant::now()).map(|(_, job)| job);
-                let Some(job) = due.or_else(|| jobs.next()) else { break };
-                running.push(self.attempt(job, pace.turn(), began));
+                let Some(mut job) = queue.next() else { break };
+                let turn = pace.turn();
+                running.push(async move { (self.attempt(&mut job, turn, began).await, job) });
             }
-            let wake = held.front().map(|(when, _)| *when).filter(|_| going && running.len() < pace.limit());
-            let finished = match wake {
+            let finished = match queue.next_due().filter(|_| going && running.len() < pace.limit()) {
                 None if running.is_empty() => break,
                 None => running.next().await,
                 Some(when) if running.is_empty() => {
@@ -141,79 +160,100 @@ impl Batch {
                     Either::Right(_) => None,
                 },
             };
-            let Some((job, ended)) = finished else { continue };
-            let outcome = match ended {
-                Ok(Ended::Extracted(record, usage)) => {
-                    (unanswered, summary.usage) = (0, summary.usage + usage);
-                    Outcome::Extracted(record)
+            let Some((attempted, job)) = finished else { continue };
+            match attempted {
+                Ok(Attempted::Done { outcome, usage, submitted }) => {
+                    if matches!(outcome, Outcome::Extracted(_)) {
+                        unanswered = 0;
+                    }
+                    summary.usage += usage;
+                    summary.submitted += submitted;
+                    summary.count(&outcome);
+                    report(&job, &outcome);
                 }
-                Ok(Ended::Unwanted(record)) => Outcome::Skipped(record),
-                Ok(Ended::Abandoned) => {
-                    summary.unfinished = true;
-                    continue;
-                }
+                Ok(Attempted::Container(jobs)) => queue.add_unpacked(jobs),
+                Ok(Attempted::PutOff(failed_at)) => queue.put_off(job, failed_at),
+                Ok(Attempted::Abandoned) => summary.unfinished = true,
                 // Whoever came first has the document. The next look finds their record, or their expired lease.
                 Err(error) if matches!(error.kind(), ErrorKind::Busy | ErrorKind::Conflict) => {
                     summary.usage += error.usage();
-                    held.push_back((Instant::now() + LOOK_AGAIN, job));
-                    continue;
+                    queue.hold(job);
                 }
                 Err(error) => {
                     summary.usage += error.usage();
                     let kind = error.model().map(model::ModelError::kind);
-                    unanswered = if kind == Some(model::ErrorKind::Transport) { unanswered + 1 } else { 0 };
-                    if error.__is_fatal() || unanswered >= MAX_UNANSWERED {
+                    let is_unanswered =
+                        matches!(kind, Some(model::ErrorKind::Transport | model::ErrorKind::RateLimited));
+                    unanswered = if is_unanswered { unanswered + 1 } else { 0 };
+                    if error.is_fatal() || unanswered >= MAX_UNANSWERED {
                         summary.fatal.get_or_insert_with(|| error.clone());
                     }
-                    Outcome::Failed(error)
+                    let outcome = Outcome::Failed(error);
+                    summary.count(&outcome);
+                    report(&job, &outcome);
                 }
-            };
-            summary.count(&outcome);
-            report(&job, &outcome);
+            }
         }
-        summary.unfinished |= !held.is_empty() || jobs.next().is_some();
+        summary.unfinished |= queue.has_more();
         summary
     }
 
-    async fn attempt(&self, mut job: Job, turn: Turn, began: Timestamp) -> (Job, Result<Ended, Error>) {
-        let ended = async {
-            let (id, input) = job.open().await?;
-            let (wanted, listener) = (&|record: &Record| self.wants(record, began), turn.clone());
-            let on_throttle = Arc::new(move || listener.throttled());
-            let task = Task { id: &id, name: job.name(), actor: &self.actor, wanted, on_throttle, stop: &self.stop };
-            let mut ended = self.engine.run(&task, input).await?;
-            match &mut ended {
-                Ended::Extracted(record, usage) => {
-                    turn.succeeded();
-                    self.submit(record).await.map_err(|error| error.with_usage(*usage))?;
-                }
-                Ended::Unwanted(record) => self.submit(record).await?,
-                Ended::Abandoned => {}
-            }
-            Ok(ended)
+    async fn attempt(&self, job: &mut Job, turn: Turn, began: Timestamp) -> Result<Attempted, Error> {
+        let (id, input) = match job.open(&self.engine.decoders).await? {
+            Opened::Document { id, input } => (id, input),
+            Opened::Container(jobs) => return Ok(Attempted::Container(jobs)),
         };
-        let ended = ended.await;
-        (job, ended)
+        let waits = |record: &Record| record.failed_at().filter(|_| !job.was_put_off && self.wants(record, began));
+        let listener = turn.clone();
+        let task = Task {
+            id: &id,
+            author: Author { actor: &self.actor, name: job.name() },
+            wanted: &|record| self.wants(record, began) && waits(record).is_none(),
+            input,
+            on_throttle: Arc::new(move || listener.throttled()),
+            abandoned: Box::pin(self.stop.abandoned()),
+        };
+        let (mut record, usage, outcome): (_, _, fn(Record) -> Outcome) = match self.engine.run(task).await? {
+            Ended::Extracted(record, usage) => {
+                turn.succeeded();
+                (record, usage, Outcome::Extracted)
+            }
+            Ended::Unwanted(record) => match waits(&record) {
+                Some(failed_at) => return Ok(Attempted::PutOff(failed_at)),
+                None => (record, Usage::default(), Outcome::Skipped),
+            },
+            Ended::Abandoned => return Ok(Attempted::Abandoned),
+        };
+        let is_submitted = self.submit(&mut record).await.map_err(|error| error.with_usage(usage))?;
+        Ok(Attempted::Done { outcome: outcome(record), usage, submitted: is_submitted.into() })
     }
 
-    /// Submits a record that has nothing to review, if the caller asked for that.
-    async fn submit(&self, record: &mut Record) -> Result<(), Error> {
-        // A record that a reviewer has touched or reopened is theirs to submit.
-        let untouched = record.body.revision == record.body.extracted_revision;
-        if self.submits && record.status == Status::Extracted && untouched && !record.is_flagged() {
-            *record = match self.engine.submit(record.id(), record.revision(), &self.actor).await {
-                Ok(submission) => submission.record().clone(),
-                Err(error) if error.kind() == ErrorKind::Store => return Err(error),
-                Err(_) => self.engine.records.existing(record.key()).await?,
-            };
+    /// Submits a record that has nothing to review, if the caller asked for that. It says whether this call submitted it.
+    async fn submit(&self, record: &mut Record) -> Result<bool, Error> {
+        if !self.submits || record.status != Status::Extracted || record.is_flagged() {
+            return Ok(false);
         }
-        Ok(())
+        if self.engine.records.completed(record.clone()).await?.body.touched {
+            return Ok(false);
+        }
+        match self.engine.submit_as(Submitter::Automatic, record.id(), record.revision(), &self.actor).await {
+            Ok(submission) => {
+                let is_new = submission.is_new();
+                *record = submission.record;
+                Ok(is_new)
+            }
+            Err(error) if error.kind() == ErrorKind::Store => Err(error),
+            Err(_) => {
+                *record = self.engine.records.existing(record.key()).await?;
+                Ok(false)
+            }
+        }
     }
 
     fn wants(&self, record: &Record, began: Timestamp) -> bool {
         match (record.status, self.again) {
             (Status::Failed, _) => true,
-            (Status::Extracted, Again::Stale) => record.body.extracted_with != self.engine.fingerprint,
+            (Status::Extracted, Again::Stale) => record.body.extracted_with != self.engine.judge.fingerprint,
             (Status::Extracted, Again::All | Again::AllAndErased) => record.body.extracted_at < Some(began),
             (Status::Erased, Again::AllAndErased) => record.updated_at() < began,
             _ => false,

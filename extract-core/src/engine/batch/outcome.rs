@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use crate::engine::error::Error;
+use crate::engine::key::Status;
 use crate::engine::model::Usage;
-use crate::engine::{Error, Record, Status};
+use crate::engine::record::Record;
 
 /// How a [`Job`](super::Job) ended.
 #[derive(Clone, Debug)]
@@ -26,6 +28,7 @@ pub struct Summary {
     skipped: u64,
     /// Those of the skipped ones that are tombstones.
     erased: u64,
+    pub(super) submitted: u64,
     pub(super) usage: Usage,
     pub(super) unfinished: bool,
     pub(super) fatal: Option<Error>,
@@ -57,9 +60,14 @@ impl Summary {
         self.failed
     }
 
-    /// Documents that were already done, or are erased.
+    /// Documents that were already done, or are erased or rejected.
     pub fn skipped(&self) -> u64 {
         self.skipped
+    }
+
+    /// Records that this batch submitted.
+    pub fn submitted(&self) -> u64 {
+        self.submitted
     }
 
     /// The tokens of every call, failed ones included.
@@ -73,7 +81,8 @@ impl Summary {
     }
 
     /// The failure after which no more documents were started, because they would have failed too: a wrong key, an
-    /// empty quota, a refused schema, a store that fails, or 16 documents in a row without an answer.
+    /// empty quota, a refused schema, a store that fails, a provider that asks for a long wait, or 16
+    /// documents in a row without an answer.
     pub fn fatal(&self) -> Option<&Error> {
         self.fatal.as_ref()
     }

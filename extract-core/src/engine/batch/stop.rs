@@ -35,7 +35,7 @@ impl Stop {
         *self.0.borrow() != Level::Running
     }
 
-    pub(in crate::engine) async fn abandoned(&self) {
+    pub(super) async fn abandoned(&self) {
         // The wait cannot fail while `self` holds the sender.
         let _ = self.0.subscribe().wait_for(|level| *level == Level::Abandoning).await;
     }

@@ -2,11 +2,10 @@
 
 use std::error::Error;
 use std::fmt;
-use std::panic::AssertUnwindSafe;
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::Usage;
+use crate::engine::cause::Cause;
 use crate::engine::http::{GaveUp, HttpError, HttpErrorKind};
 use crate::engine::message::Misfit;
 
@@ -136,8 +135,7 @@ struct Inner {
     usage: Usage,
     retry_after: Option<Duration>,
     culprit: Option<Culprit>,
-    /// The wrapper keeps `ModelError` unwind safe, which is sound because the cause is never changed.
-    cause: Option<Arc<AssertUnwindSafe<reqwest::Error>>>,
+    cause: Option<Cause>,
 }
 
 /// What in a request made it fail, where the client can act on that.
@@ -256,7 +254,7 @@ impl From<HttpError> for ModelError {
     fn from(failure: HttpError) -> ModelError {
         let kind = if failure.kind() == HttpErrorKind::SetUp { ErrorKind::Config } else { ErrorKind::Transport };
         let mut error = ModelError::new(kind).with_detail(&failure).with_advice(failure.advice());
-        error.0.cause = failure.into_cause().map(|cause| Arc::new(AssertUnwindSafe(cause)));
+        error.0.cause = failure.into_cause().map(Cause::new);
         error
     }
 }
@@ -302,6 +300,6 @@ impl fmt::Debug for ModelError {
 
 impl Error for ModelError {
     fn source(&self) -> Option<&(dyn Error + 'static)> {
-        self.0.cause.as_ref().map(|cause| &cause.0 as _)
+        self.0.cause.as_ref().map(Cause::as_error)
     }
 }

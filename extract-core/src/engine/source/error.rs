@@ -1,12 +1,16 @@
 //! Why a document cannot be given to a model.
 
+use std::error::Error;
 use std::fmt;
+
+use crate::engine::cause::Cause;
 
 /// A document that cannot be read or sent. Its text says what to do, and quotes nothing from the document.
 #[derive(Clone, Debug)]
 pub struct SourceError {
     code: &'static str,
     message: String,
+    cause: Option<Cause>,
 }
 
 impl SourceError {
@@ -15,20 +19,33 @@ impl SourceError {
         self.code
     }
 
-    pub(super) fn unreadable(message: impl fmt::Display) -> SourceError {
-        SourceError { code: "unreadable", message: message.to_string() }
+    fn new(code: &'static str, message: impl fmt::Display) -> SourceError {
+        SourceError { code, message: message.to_string(), cause: None }
     }
 
-    pub(super) fn unsupported(message: impl fmt::Display) -> SourceError {
-        SourceError { code: "unsupported", message: message.to_string() }
+    /// Adds the failure that led to this one, for [`source`](Error::source). It must quote nothing from the document.
+    #[must_use]
+    pub fn with_source(self, source: impl Error + Send + Sync + 'static) -> SourceError {
+        SourceError { cause: Some(Cause::new(source)), ..self }
     }
 
-    pub(super) fn too_large(message: impl fmt::Display) -> SourceError {
-        SourceError { code: "too_large", message: message.to_string() }
+    /// A file that is damaged, locked or out of reach. `message` is logged, so it must hold no document data.
+    pub fn unreadable(message: impl fmt::Display) -> SourceError {
+        SourceError::new("unreadable", message)
+    }
+
+    /// A file of a kind that is not read. `message` is logged, so it must hold no document data.
+    pub fn unsupported(message: impl fmt::Display) -> SourceError {
+        SourceError::new("unsupported", message)
+    }
+
+    /// A file that is past a limit. `message` is logged, so it must hold no document data.
+    pub fn too_large(message: impl fmt::Display) -> SourceError {
+        SourceError::new("too_large", message)
     }
 
     pub(super) fn no_text() -> SourceError {
-        SourceError { code: "no_text", message: String::from("the document is empty: it has no text and no image") }
+        SourceError::new("no_text", "the document is empty: it has no text and no image")
     }
 
     pub(super) fn needs_files(what: impl fmt::Display) -> SourceError {
@@ -36,11 +53,11 @@ impl SourceError {
             "{what}, and this model takes no files: use a provider that does (openai, azure, anthropic, gemini), or \
              run OCR first and give its text or layout file"
         );
-        SourceError { code: "needs_files", message }
+        SourceError::new("needs_files", message)
     }
 
     pub(super) fn pages(message: impl fmt::Display) -> SourceError {
-        SourceError { code: "pages", message: message.to_string() }
+        SourceError::new("pages", message)
     }
 }
 
@@ -50,4 +67,8 @@ impl fmt::Display for SourceError {
     }
 }
 
-impl std::error::Error for SourceError {}
+impl Error for SourceError {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        self.cause.as_ref().map(Cause::as_error)
+    }
+}

@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Input, Pages, SourceError, layout, pdf};
+use super::{Decoder, Decoders, Input, Pages, SourceError, layout, pdf};
 use crate::Source;
 use crate::engine::hex;
 use crate::engine::message::Attachment;
-use crate::ground::Page;
+use crate::engine::stored_file::StoredFile;
 use crate::json::without_bom;
 
 const MAX_FILE_MIB: u64 = 128;
@@ -19,7 +19,7 @@ const TEXTS: [&str; 5] = ["pdf", "txt", "text", "md", "markdown"];
 const IMAGES: [&str; 5] = ["png", "jpg", "jpeg", "gif", "webp"];
 
 /// Whether a file in a folder is taken for a document, by its extension: PDF, text, Markdown, PNG, JPEG, GIF or WebP.
-pub fn is_document(path: impl AsRef<Path>) -> bool {
+pub(super) fn is_document(path: impl AsRef<Path>) -> bool {
     has_extension(path.as_ref(), &TEXTS) || has_extension(path.as_ref(), &IMAGES)
 }
 
@@ -36,6 +36,7 @@ pub struct InputFile {
     layout: Option<PathBuf>,
     pages: Option<Pages>,
     timeout: Duration,
+    decoders: Decoders,
 }
 
 impl InputFile {
@@ -60,7 +61,25 @@ impl InputFile {
             layout: None,
             pages: None,
             timeout: Duration::from_secs(60),
+            decoders: Decoders::default(),
         }
+    }
+
+    /// Names a file that was given as bytes, as in `invoice.pdf`. Its extension helps to tell what kind it is.
+    #[must_use]
+    pub fn with_name(self, name: impl Into<PathBuf>) -> InputFile {
+        InputFile { path: Some(name.into()), ..self }
+    }
+
+    /// Lets `decoder` read the file, if no decoder that was given before does.
+    #[must_use]
+    pub fn with_decoder(mut self, decoder: impl Decoder + 'static) -> InputFile {
+        self.decoders.push(decoder);
+        self
+    }
+
+    pub(crate) fn with_decoders(self, decoders: Decoders) -> InputFile {
+        InputFile { decoders, ..self }
     }
 
     /// Takes only these pages. They keep their numbers.
@@ -87,6 +106,35 @@ impl InputFile {
         &self.hash
     }
 
+    /// The file's content.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The path that it was opened by, or the name that it was given.
+    pub fn name(&self) -> Option<&Path> {
+        self.path.as_deref()
+    }
+
+    /// Whether its name ends in one of these extensions, in either letter case. Give them without the dot.
+    pub fn has_extension(&self, extensions: &[&str]) -> bool {
+        self.name().is_some_and(|path| has_extension(path, extensions))
+    }
+
+    /// The files within it, if a [`Decoder`] takes it for a container. They have the same decoders. It blocks.
+    ///
+    /// # Errors
+    ///
+    /// If it is a container that cannot be opened, or that holds nothing.
+    pub fn unpack(&self) -> Result<Option<Vec<InputFile>>, SourceError> {
+        let bare = self.clone().with_decoders(Decoders::default());
+        let Some(files) = self.decoders.first(|decoder| decoder.unpack(&bare))? else { return Ok(None) };
+        if files.is_empty() {
+            return Err(SourceError::no_text());
+        }
+        Ok(Some(files.into_iter().map(|file| file.with_decoders(self.decoders.clone())).collect()))
+    }
+
     /// Finds the text and the pages. It blocks.
     ///
     /// # Errors
@@ -95,16 +143,25 @@ impl InputFile {
     pub fn decode(&self) -> Result<Input, SourceError> {
         let span = tracing::debug_span!("decode", bytes = self.bytes.len());
         let _entered = span.enter();
-        let mut input = self.own_text()?;
-        self.apply_layout(&mut input);
+        let bare = self.clone().with_decoders(Decoders::default());
+        let mut input = match self.decoders.first(|decoder| decoder.decode(&bare))? {
+            Some(input) => Input { hash: self.hash.clone(), ..input },
+            None => self.with_layout_applied(self.own_text()?),
+        };
+        input.original = Some(self.original());
+        input.name = self.name().map(|name| name.display().to_string());
         if let Some(pages) = &self.pages {
             select(&mut input, pages)?;
         }
         if !input.scanned.is_empty() {
-            input.warnings.push(format!(
+            let warning = format!(
                 "no text and no usable layout file for the scanned pages ({}), so no value can be located on them",
                 Pages::of(&input.scanned)
-            ));
+            );
+            // A decoder may have handed on the engine's own reading, which has the warning already.
+            if !input.warnings.contains(&warning) {
+                input.warnings.push(warning);
+            }
         }
         let (pages, scanned) = (input.source.pages().len(), input.scanned.len());
         tracing::debug!(pages, scanned, text_bytes = input.source.text().len(), "decoded");
@@ -117,15 +174,15 @@ impl InputFile {
         if let Some(media_type) = image_type(&self.bytes) {
             return Ok(Input { file: attached(media_type), scanned: vec![1], ..input(Source::new("")) });
         }
-        if self.is_named(&["pdf"]) || self.bytes.starts_with(b"%PDF-") {
+        if self.is_pdf() {
             let pdf::Text { source, scanned, warnings } = pdf::read(&self.bytes, self.pages.clone(), self.timeout)?;
             let file = attached(Attachment::PDF).filter(|_| !scanned.is_empty());
             return Ok(Input { file, scanned, warnings, ..input(source) });
         }
-        if self.is_named(&["json"]) {
+        if self.has_extension(&["json"]) {
             return Source::from_layout(&self.bytes).map(input).map_err(SourceError::unsupported);
         }
-        if self.is_named(&IMAGES) {
+        if self.has_extension(&IMAGES) {
             return Err(SourceError::unreadable("the file is named as an image, but is damaged or is none"));
         }
         let text =
@@ -137,31 +194,25 @@ impl InputFile {
         Ok(input(Source::new(text.replace("\r\n", "\n"))))
     }
 
-    fn is_named(&self, extensions: &[&str]) -> bool {
-        self.path.as_deref().is_some_and(|path| has_extension(path, extensions))
+    fn original(&self) -> StoredFile {
+        let media_type = match image_type(&self.bytes) {
+            Some(media_type) => media_type,
+            None if self.is_pdf() => Attachment::PDF,
+            None if str::from_utf8(&self.bytes).is_ok() => "text/plain",
+            None => "application/octet-stream",
+        };
+        StoredFile { hash: self.hash.clone(), media_type: media_type.to_owned(), bytes: Arc::clone(&self.bytes) }
     }
 
-    fn apply_layout(&self, input: &mut Input) {
-        let Some(path) = self.layout.as_deref().filter(|_| !self.is_named(&["json"])) else { return };
-        match layout::read(path).and_then(|layout| self.covers(input, layout)) {
-            Ok(layout) => (input.source, input.scanned) = (layout, Vec::new()),
-            Err(reason) => input.warnings.push(format!("the layout file is not used: {reason}")),
-        }
+    fn is_pdf(&self) -> bool {
+        self.has_extension(&["pdf"]) || self.bytes.starts_with(b"%PDF-")
     }
 
-    /// A layout of part of the document would cut it short: the service's free tier stops after two pages.
-    fn covers(&self, input: &Input, layout: Source) -> Result<Source, String> {
-        let own = &input.source;
-        if input.file.is_none() && own.pages().iter().all(|page| page.size().is_none()) {
-            let same = own.text().split_whitespace().eq(layout.text().split_whitespace());
-            return if same { Ok(layout) } else { Err(String::from("its text is not the document's")) };
-        }
-        let has_content = |page: &&Page| !page.range().is_empty() || input.scanned.contains(&page.number());
-        let wanted = own.pages().iter().filter(has_content).map(Page::number);
-        let lacking = wanted.filter(|number| layout.pages().iter().all(|page| page.number() != *number));
-        match lacking.collect::<Vec<_>>().as_slice() {
-            [] => Ok(layout),
-            lacking => Err(format!("it lacks pages of the document ({})", Pages::of(lacking))),
+    fn with_layout_applied(&self, input: Input) -> Input {
+        let Some(path) = self.layout.as_deref().filter(|_| !self.has_extension(&["json"])) else { return input };
+        match layout::read(path).and_then(|layout| layout::require_same_file(&input, &layout).map(|()| layout)) {
+            Ok(layout) => Input { source: layout, scanned: Vec::new(), ..input },
+            Err(reason) => input.with_warning(format!("the layout file is not used: {reason}")),
         }
     }
 }
@@ -193,7 +244,8 @@ fn image_type(bytes: &[u8]) -> Option<&'static str> {
 }
 
 pub(super) fn read_bounded(path: &Path) -> Result<Vec<u8>, SourceError> {
-    let unreadable = |error| SourceError::unreadable(format!("the file cannot be read: {error}"));
+    let unreadable =
+        |error: std::io::Error| SourceError::unreadable(format!("the file cannot be read: {error}")).with_source(error);
     let (file, limit, mut bytes) = (File::open(path).map_err(unreadable)?, MAX_FILE_MIB << 20, Vec::new());
     // A pipe has no length, so the reading is bounded too.
     if file.metadata().map_err(unreadable)?.len() > limit

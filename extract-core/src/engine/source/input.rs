@@ -6,6 +6,7 @@ use super::{InputFile, Pages, SourceError};
 use crate::Source;
 use crate::engine::hex;
 use crate::engine::message::{Attachment, FileLimits, Message};
+use crate::engine::stored_file::StoredFile;
 
 /// About two million tokens, which is past the context of any provider.
 pub(in crate::engine) const MAX_TEXT_MIB: usize = 8;
@@ -28,6 +29,10 @@ pub struct Input {
     /// Pages that show something which the text lacks.
     pub(super) scanned: Vec<u32>,
     pub(super) warnings: Vec<String>,
+    /// The file that it was read from.
+    pub(crate) original: Option<StoredFile>,
+    /// What that file is called.
+    pub(crate) name: Option<String>,
 }
 
 impl Input {
@@ -60,19 +65,35 @@ impl Input {
     }
 
     pub(super) fn new(hash: String, source: Source) -> Input {
-        Input { hash, source, passages: None, file: None, scanned: Vec::new(), warnings: Vec::new() }
-    }
-
-    #[cfg(feature = "azure")]
-    pub(crate) fn with_warning(mut self, warning: &str) -> Input {
-        self.warnings.push(warning.to_owned());
-        self
+        Input {
+            hash,
+            source,
+            passages: None,
+            file: None,
+            scanned: Vec::new(),
+            warnings: Vec::new(),
+            original: None,
+            name: None,
+        }
     }
 
     /// Changes the source, as in `input.map_source(|source| source.with_dates(DateOrder::Dmy))`.
     #[must_use]
     pub fn map_source(self, change: impl FnOnce(Source) -> Source) -> Input {
         Input { source: change(self.source), ..self }
+    }
+
+    /// Says that something of the document could not be read. The record is then flagged with `source_warning`.
+    /// `warning` is printed and logged, so it must quote nothing from the document.
+    #[must_use]
+    pub fn with_warning(mut self, warning: impl Into<String>) -> Input {
+        self.warnings.push(warning.into());
+        self
+    }
+
+    /// The source as a record keeps it, with all of the input's warnings.
+    pub(crate) fn source_to_keep(&self) -> Source {
+        self.source.clone().with_warnings(self.warnings())
     }
 
     /// The SHA-256 of the file's bytes, or of the text if there was no file, in hexadecimal.

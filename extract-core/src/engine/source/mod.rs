@@ -2,15 +2,20 @@
 //!
 //! Nothing is cut short. What is too large or cannot be read is a [`SourceError`].
 
+mod decoder;
 mod error;
-pub(super) mod file;
+mod file;
+mod folder;
 pub(super) mod input;
-pub(super) mod layout;
+mod layout;
 mod pages;
 mod passages;
 mod pdf;
 
+pub use decoder::Decoder;
+pub(crate) use decoder::Decoders;
 pub use error::SourceError;
 pub use file::InputFile;
+pub use folder::FoundFiles;
 pub use input::Input;
 pub use pages::Pages;

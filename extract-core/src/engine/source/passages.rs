@@ -1,13 +1,8 @@
 //! Chunks of a document for the model, together with a layout of the same document for its pages and boxes.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use super::{Input, layout};
-use crate::Source;
-
-/// Chunks add markup and headings of their own, so a few of their words are in no layout.
-const SHARED_PERCENT: usize = 80;
 
 impl Input {
     /// Grounds and locates the values in this Document Intelligence result, while the model reads the text as before.
@@ -17,8 +12,10 @@ impl Input {
     /// [warning](Self::warnings).
     #[must_use]
     pub fn with_layout(mut self, path: impl AsRef<Path>) -> Input {
-        match layout::read(path.as_ref()).and_then(|layout| of_same_document(&self.source, layout)) {
+        let layout = layout::read(path.as_ref());
+        match layout.and_then(|layout| layout::require_same_words(self.source.text(), &layout).map(|()| layout)) {
             Ok(layout) => {
+                let layout = layout.with_default_conventions(self.source.conventions());
                 let text = std::mem::replace(&mut self.source, layout);
                 self.passages.get_or_insert(text);
             }
@@ -40,17 +37,4 @@ impl Input {
         }
         self
     }
-}
-
-fn of_same_document(text: &Source, layout: Source) -> Result<Source, String> {
-    let (wanted, printed) = (words(text), words(&layout));
-    let is_same = wanted.intersection(&printed).count() * 100 >= wanted.len() * SHARED_PERCENT;
-    if is_same { Ok(layout) } else { Err(String::from("it is of another document, or of only a part of this one")) }
-}
-
-fn words(source: &Source) -> HashSet<&str> {
-    // Where a script has no spaces, lines break anywhere, so each of its characters counts as a word.
-    let unspaced = |c: char| matches!(c, '\u{E00}'..='\u{EFF}' | '\u{3040}'..='\u{9FFF}');
-    let spaced = source.text().split(|c: char| !c.is_alphanumeric() || unspaced(c)).filter(|word| !word.is_empty());
-    spaced.chain(source.text().matches(unspaced)).collect()
 }

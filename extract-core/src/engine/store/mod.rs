@@ -2,18 +2,24 @@
 //!
 //! [`Sqlite`] needs no set-up. A store of your own implements [`Store`], and proves itself with [`conformance::run`].
 //! A store holds text that it need not understand: it orders the writes, and keeps each one whole.
+//! It may also declare capabilities, [`FileStore`] and [`KeyIndex`], and has none by default.
 
+mod capabilities;
 pub mod conformance;
 mod error;
 mod rows;
 mod sqlite;
+mod strict;
 
 use std::time::Duration;
 
+pub use capabilities::{FileStore, IndexRow, KeyIndex};
 pub use error::{StoreError, StoreErrorKind};
-pub use rows::{Commit, EntryRow, Key, Page, Query, RecordRow};
+pub use rows::{Commit, EntryRow, Page, Query, RecordRow};
 pub use sqlite::Sqlite;
+pub(crate) use strict::from_stored;
 
+pub use super::key::Key;
 use super::message::BoxFuture;
 
 /// What the methods of [`Store`] return: write `Box::pin(async move { ... })`.
@@ -54,6 +60,17 @@ pub trait Store: Send + Sync {
     fn scrub(&self) -> StoreFuture<'_, ()> {
         Box::pin(async { Ok(()) })
     }
+
+    /// Declares that the store keeps files. Without that, no original is kept, and an image or a scan that was sent to
+    /// the model is kept in each audit entry that sent it.
+    fn file_store(&self) -> Option<&dyn FileStore> {
+        None
+    }
+
+    /// Declares that the store can find duplicates. Without that, a type that declares a `key` is refused.
+    fn key_index(&self) -> Option<&dyn KeyIndex> {
+        None
+    }
 }
 
 impl<S: Store + ?Sized> Store for std::sync::Arc<S> {
@@ -87,5 +104,13 @@ impl<S: Store + ?Sized> Store for std::sync::Arc<S> {
 
     fn scrub(&self) -> StoreFuture<'_, ()> {
         (**self).scrub()
+    }
+
+    fn file_store(&self) -> Option<&dyn FileStore> {
+        (**self).file_store()
+    }
+
+    fn key_index(&self) -> Option<&dyn KeyIndex> {
+        (**self).key_index()
     }
 }

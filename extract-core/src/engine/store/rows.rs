@@ -2,34 +2,9 @@
 
 use std::fmt;
 
-use crate::engine::Status;
-
-/// Names a record: a document type, and the id that the caller gave the document.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Key {
-    id: String,
-    document: String,
-}
-
-impl Key {
-    /// The engine takes ids of one to this many bytes, and of any characters.
-    pub const MAX_ID_BYTES: usize = 1024;
-
-    /// The record of the type named `document` for the document `id`.
-    pub fn new(document: impl Into<String>, id: impl Into<String>) -> Key {
-        Key { id: id.into(), document: document.into() }
-    }
-
-    /// The type's name.
-    pub fn document(&self) -> &str {
-        &self.document
-    }
-
-    /// The document's id.
-    pub fn id(&self) -> &str {
-        &self.id
-    }
-}
+use super::IndexRow;
+use crate::engine::key::{Key, Status};
+use crate::engine::stored_file::StoredFile;
 
 /// A record as it is stored.
 #[derive(Clone, PartialEq, Eq)]
@@ -120,11 +95,23 @@ pub struct Commit {
     pub(crate) source: Option<String>,
     pub(crate) erases: bool,
     pub(crate) holder: Option<String>,
+    pub(crate) files: Vec<StoredFile>,
+    pub(crate) index: Option<IndexRow>,
+    pub(crate) claims_key: bool,
 }
 
 impl Commit {
     pub(crate) fn new(record: RecordRow, entries: Vec<EntryRow>) -> Commit {
-        Commit { record, entries, source: None, erases: false, holder: None }
+        Commit {
+            record,
+            entries,
+            source: None,
+            erases: false,
+            holder: None,
+            files: Vec::new(),
+            index: None,
+            claims_key: false,
+        }
     }
 
     /// The record, which replaces any other under its key.
@@ -147,7 +134,8 @@ impl Commit {
         self.source.as_deref()
     }
 
-    /// Whether the stored source, and the [data](EntryRow::data) of every stored entry, are removed first.
+    /// Whether the stored source, and the [data](EntryRow::data) of every stored entry, are removed first. So are the
+    /// record's files and its row of the key index, in a store that has them.
     pub fn erases(&self) -> bool {
         self.erases
     }
@@ -155,6 +143,23 @@ impl Commit {
     /// The holder of the lease that the write depends on.
     pub fn holder(&self) -> Option<&str> {
         self.holder.as_deref()
+    }
+
+    /// Files that the record has from now on, beside those that it had. Only a [`FileStore`](super::FileStore) gets any.
+    pub fn files(&self) -> &[StoredFile] {
+        &self.files
+    }
+
+    /// The record's new row of the [`KeyIndex`](super::KeyIndex). Without one, the row that is stored keeps its keys, and
+    /// the record counts as [unindexed](super::KeyIndex::unindexed).
+    pub fn index(&self) -> Option<&IndexRow> {
+        self.index.as_ref()
+    }
+
+    /// A key that the record must be the first to hold. The commit fails with a conflict if another record of its type
+    /// [holds](IndexRow::held) it. A record's first commit claims none.
+    pub fn claimed_key(&self) -> Option<&str> {
+        self.index.as_ref().filter(|_| self.claims_key)?.held().map(|(hash, _)| hash)
     }
 }
 
@@ -172,6 +177,9 @@ pub struct Query {
     document: Option<String>,
     id_prefix: Option<String>,
     status: Option<Status>,
+    // The engine applies these two itself, so a store need not know of them.
+    pub(crate) only_flagged: bool,
+    pub(crate) omits_failed: bool,
 }
 
 impl Query {
@@ -196,6 +204,18 @@ impl Query {
     #[must_use]
     pub fn with_status(self, status: Status) -> Query {
         Query { status: Some(status), ..self }
+    }
+
+    /// Only open records with a finding that is not waived.
+    #[must_use]
+    pub fn with_flagged(self) -> Query {
+        Query { only_flagged: true, ..self.with_status(Status::Extracted) }
+    }
+
+    /// Leaves out the documents that have only failed attempts, unless [`with_status`](Self::with_status) asks for them.
+    #[must_use]
+    pub fn without_failed(self) -> Query {
+        Query { omits_failed: true, ..self }
     }
 
     /// The type's name that is asked for.

@@ -12,8 +12,8 @@ use std::io::{self, Write as _};
 use std::path::PathBuf;
 
 use anyhow::Context as _;
-use extract_core::__private::Json;
 use extract_core::engine::{Record, Status};
+use serde_json::{Value, json};
 
 use super::context_args::ContextArgs;
 use super::filter::Filter;
@@ -47,8 +47,8 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let store = self.store.open().await?;
-        let (mut selection, mut records) = (self.filter.select(project, &store).await?, Vec::new());
-        while let Some(record) = selection.next().await? {
+        let (mut listing, mut records) = (store.list(self.filter.query(project, &store).await?), Vec::new());
+        while let Some(record) = listing.next().await? {
             records.push(record);
         }
         records.sort_by(|a, b| (standing(a), a.name(), a.key()).cmp(&(standing(b), b.name(), b.key())));
@@ -72,35 +72,35 @@ impl Args {
         let flagged = records.iter().filter(|record| record.status() == Status::Extracted && record.is_flagged());
         let all = count(records.len() as u64, "record");
         writeln!(io::stdout(), "wrote {}: {all}, {} flagged", self.out.display(), flagged.count())?;
+        self.filter.note_failed(project, &store).await?;
         Ok(Verdict::Passed)
     }
 
     /// What the page needs to word a command.
-    fn settings(&self, project: &Project, records: &[Record]) -> anyhow::Result<Json> {
+    fn settings(&self, project: &Project, records: &[Record]) -> anyhow::Result<Value> {
         let open = records.iter().filter(|record| record.status() == Status::Extracted);
         let mut with_context = Vec::new();
         for name in open.map(Record::document).collect::<BTreeSet<_>>() {
             // The records of a type that this build lacks can still be looked at.
-            let Some(document) = project.document(name).ok().filter(|found| found.context_type().is_some()) else {
+            if !project.document(name).is_ok_and(|found| found.context_type().is_some()) {
                 continue;
-            };
+            }
             if self.context.is_given() {
-                self.context.read(project, document)?;
+                self.context.read(project, name)?;
             } else {
                 anstream::eprintln!(
                     "warning: the commands for `{}` need --context FILE; give it here",
                     printable(name)
                 );
             }
-            with_context.push(name.into());
+            with_context.push(name);
         }
-        let option = |(name, value): (&str, String)| Json::Array(vec![name.into(), Json::String(value)]);
-        Ok(Json::object([
-            ("command", self.command.as_str().into()),
-            ("store", Json::Array(self.store.option().into_iter().map(option).collect())),
-            ("context", Json::Array(self.context.options().map(option).collect())),
-            ("withContext", Json::Array(with_context)),
-        ]))
+        Ok(json!({
+            "command": self.command,
+            "store": Vec::from_iter(self.store.option()),
+            "context": Vec::from_iter(self.context.options()),
+            "withContext": with_context,
+        }))
     }
 }
 

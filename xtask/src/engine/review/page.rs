@@ -5,7 +5,7 @@ use std::io::{BufWriter, Read as _, Write as _};
 use std::path::Path;
 
 use anyhow::ensure;
-use extract_core::__private::Json;
+use serde_json::Value;
 use tempfile::NamedTempFile;
 
 /// How every page begins, by which a later run knows a file as its own.
@@ -43,7 +43,7 @@ impl<'a> Page<'a> {
     }
 
     /// Adds a block that the browser neither draws nor runs.
-    pub(super) fn data(&mut self, class: &'static str, json: &Json) -> anyhow::Result<()> {
+    pub(super) fn data(&mut self, class: &'static str, json: &Value) -> anyhow::Result<()> {
         // Without a `<`, nothing in it can end the element or open a comment.
         let text = json.to_string().replace('<', "\\u003c");
         Ok(writeln!(self.out, r#"<script type="application/json" class="{class}">{text}</script>"#)?)

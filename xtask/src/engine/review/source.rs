@@ -3,12 +3,10 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use extract_core::__private::Json;
 use extract_core::Source;
 use extract_core::engine::{Action, Record, Records};
 use extract_core::ground::{Location, Place, Region};
-
-use crate::engine::line::{number, optional};
+use serde_json::{Value, json};
 
 /// Reads sources, and their images while there is room for them.
 pub(super) struct Sources<'a> {
@@ -22,14 +20,15 @@ impl<'a> Sources<'a> {
         Sources { store, image_bytes_left: image_bytes, images_left_out: 0 }
     }
 
-    pub(super) async fn of(&mut self, record: &Record) -> anyhow::Result<Json> {
+    pub(super) async fn of(&mut self, record: &Record) -> anyhow::Result<Value> {
         let source = self.store.source(record.key()).await?.unwrap_or_else(|| Source::new(""));
         let (locations, mut notes) = (record.locations(), source.warnings().to_vec());
         let mut image = self.image(record, &source).await?;
         match self.image_bytes_left.checked_sub(image.as_ref().map_or(0, String::len)) {
             Some(left) => self.image_bytes_left = left,
             None => {
-                (image, self.images_left_out) = (None, self.images_left_out + 1);
+                image = None;
+                self.images_left_out += 1;
                 notes.push("the image is left out to keep the page small; raise --images".to_owned());
             }
         }
@@ -37,15 +36,16 @@ impl<'a> Sources<'a> {
         let places = locations.iter().flat_map(Location::places).map(Place::range);
         let offsets = Offsets::new(source.text(), places.chain(source.pages().iter().map(|page| page.range())));
         let pages = source.pages().iter().map(|page| {
-            Json::object(offsets.members(page.range()).into_iter().chain([("number", number(page.number()))]))
+            let Range { start, end } = offsets.of(page.range());
+            json!({"start": start, "end": end, "number": page.number()})
         });
-        Ok(Json::object([
-            ("text", source.text().into()),
-            ("pages", Json::Array(pages.collect())),
-            ("image", optional(image.as_deref())),
-            ("notes", Json::Array(notes.into_iter().map(Json::String).collect())),
-            ("locations", Json::Array(locations.iter().map(|found| location(found, &offsets)).collect())),
-        ]))
+        Ok(json!({
+            "text": source.text(),
+            "pages": Vec::from_iter(pages),
+            "image": image,
+            "notes": notes,
+            "locations": Vec::from_iter(locations.iter().map(|found| location(found, &offsets))),
+        }))
     }
 
     /// The image that the model was last shown, as a `data:` URL.
@@ -64,21 +64,17 @@ impl<'a> Sources<'a> {
     }
 }
 
-fn location(location: &Location, offsets: &Offsets) -> Json {
-    let edges = |region: &Region| {
-        let edges = [region.left(), region.top(), region.right(), region.bottom()];
-        Json::Array(edges.iter().map(|edge| Json::Number(edge.to_string())).collect())
-    };
+fn location(location: &Location, offsets: &Offsets) -> Value {
+    let edges = |region: &Region| [region.left(), region.top(), region.right(), region.bottom()];
     let place = |place: &Place| {
-        let boxes = ("boxes", Json::Array(place.regions().iter().map(edges).collect()));
-        let members = offsets.members(place.range()).into_iter().chain([("page", number(place.page()))]);
-        Json::object(members.chain((!place.regions().is_empty()).then_some(boxes)))
+        let Range { start, end } = offsets.of(place.range());
+        match Vec::from_iter(place.regions().iter().map(edges)) {
+            boxes if boxes.is_empty() => json!({"start": start, "end": end, "page": place.page()}),
+            boxes => json!({"start": start, "end": end, "page": place.page(), "boxes": boxes}),
+        }
     };
-    Json::object([
-        ("path", location.path().into()),
-        ("count", number(location.count() as u64)),
-        ("places", Json::Array(location.places().iter().map(place).collect())),
-    ])
+    let places = Vec::from_iter(location.places().iter().map(place));
+    json!({"path": location.path(), "count": location.count(), "places": places})
 }
 
 /// Byte offsets of a text as the UTF-16 offsets that a browser counts in.
@@ -97,8 +93,8 @@ impl Offsets {
         Offsets(offsets)
     }
 
-    fn members(&self, range: Range<usize>) -> [(&'static str, Json); 2] {
-        let at = |byte| number(self.0.get(&byte).copied().unwrap_or_default());
-        [("start", at(range.start)), ("end", at(range.end))]
+    fn of(&self, range: Range<usize>) -> Range<u64> {
+        let at = |byte| self.0.get(&byte).copied().unwrap_or_default();
+        at(range.start)..at(range.end)
     }
 }

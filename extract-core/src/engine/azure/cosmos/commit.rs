@@ -1,30 +1,42 @@
 //! One write: any large parts first, and then one batch that makes the record, its entries and its source visible.
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
 use futures_util::future::try_join;
 
-use super::container::Partition;
+use super::container::{Container, Partition};
 use super::fault::{Fault, retrying};
-use super::items::{Entries, Erasure, Head, Item, Lease, Parts, SourceText, Stored};
+use super::items::{self, Entries, Erasure, Head, Item, Keys, Lease, Parts, SourceText, Stored};
+use super::keys;
 use super::parts::{self, Staging};
 use crate::engine::store::{Commit, StoreError, StoreErrorKind};
 
 /// A commit whose parts are written.
 struct Prepared<'a> {
+    container: &'a Container,
     partition: &'a Partition<'a>,
     commit: &'a Commit,
     body: Stored<String>,
     entries: Entries,
     /// `None` leaves the stored source.
     source: Option<SourceText>,
+    /// The files that the record does not have yet.
+    files: BTreeMap<String, Parts>,
     was_sent: AtomicBool,
 }
 
-pub(super) async fn apply(partition: &Partition<'_>, commit: &Commit) -> Result<(), Fault> {
-    let mut staging = Staging::new(partition, commit.expected());
-    let prepared = Prepared::new(partition, commit, &mut staging).await?;
-    match retrying(|| prepared.attempt()).await {
+pub(super) async fn apply(container: &Container, commit: &Commit) -> Result<(), Fault> {
+    let partition = &container.partition(items::partition_of(commit.record().key()));
+    let mut staging = Staging::new(partition, commit.expected())?;
+    let prepared = Prepared::new(container, partition, commit, &mut staging).await?;
+    let outcome = retrying(|| prepared.attempt()).await;
+    // After an outage the batch may yet be applied, so the next claimant must still find the reservation.
+    if !matches!(outcome, Err(Fault::Outage(_))) {
+        keys::end_reservation(container, commit).await;
+    }
+    match outcome {
         Ok(replaced) => {
             parts::discard(partition, &replaced).await;
             Ok(())
@@ -44,6 +56,7 @@ pub(super) async fn apply(partition: &Partition<'_>, commit: &Commit) -> Result<
 
 impl<'a> Prepared<'a> {
     async fn new(
+        container: &'a Container,
         partition: &'a Partition<'a>,
         commit: &'a Commit,
         staging: &mut Staging<'_>,
@@ -61,7 +74,8 @@ impl<'a> Prepared<'a> {
             Some(text) => Some(SourceText { text: Some(staging.store(text.to_owned(), true).await?) }),
             None => commit.erases().then_some(SourceText { text: None }),
         };
-        Ok(Prepared { partition, commit, body, entries, source, was_sent: AtomicBool::new(false) })
+        let files = stage_files(partition, commit, staging).await?;
+        Ok(Prepared { container, partition, commit, body, entries, source, files, was_sent: AtomicBool::new(false) })
     }
 
     /// Gives the parts that the commit has made unused.
@@ -80,6 +94,7 @@ impl<'a> Prepared<'a> {
         if let Some(refusal) = refusal {
             return if self.was_applied().await? { Ok(Vec::new()) } else { Err(refusal.into()) };
         }
+        keys::reserve(self.container, commit).await?;
 
         let head = self.head(old.as_ref().map(|old| &old.content));
         let mut batch = partition.batch().swap(old.as_ref().map(|old| old.etag.as_str()), &head)?;
@@ -91,8 +106,9 @@ impl<'a> Prepared<'a> {
             let (before, after) = (commit.expected(), head.entries);
             batch = batch.put(&Erasure { commit: self.entries.commit.clone(), before, after })?;
         }
-        if let Some(lease) = &lease {
-            batch = batch.remove(lease);
+        if lease.is_some() {
+            // Renewals change the lease's ETag while a slow batch is under way. The head's ETag keeps a rival out.
+            batch = batch.remove_any::<Lease>();
         }
         self.was_sent.store(true, Relaxed);
         batch.execute().await?;
@@ -111,8 +127,11 @@ impl<'a> Prepared<'a> {
     }
 
     fn head(&self, old: Option<&Head>) -> Head {
-        let record = self.commit.record();
+        let (record, kept) = (self.commit.record(), old.filter(|_| !self.commit.erases()));
+        let unindexed = || Keys { definition: String::new(), ..kept.map(|old| old.keys.clone()).unwrap_or_default() };
         Head {
+            files: kept.iter().flat_map(|old| old.files.clone()).chain(self.files.clone()).collect(),
+            keys: self.commit.index().map_or_else(unindexed, Keys::from),
             document: record.key().document().to_owned(),
             document_id: record.key().id().to_owned(),
             status: record.status().name().to_owned(),
@@ -125,4 +144,23 @@ impl<'a> Prepared<'a> {
             },
         }
     }
+}
+
+/// Writes the parts of the commit's files, but for those that the record has and keeps.
+async fn stage_files(
+    partition: &Partition<'_>,
+    commit: &Commit,
+    staging: &mut Staging<'_>,
+) -> Result<BTreeMap<String, Parts>, Fault> {
+    let may_have_some = !commit.files().is_empty() && commit.expected() > 0 && !commit.erases();
+    // If the head changes after this, the commit fails as stale.
+    let head = if may_have_some { retrying(|| partition.get::<Head>()).await? } else { None };
+    let mut staged = BTreeMap::new();
+    for file in commit.files() {
+        if head.as_ref().is_none_or(|head| !head.content.files.contains_key(file.hash())) {
+            let json = format!("\"{}\"", BASE64_STANDARD.encode(file.bytes()));
+            staged.insert(file.hash().to_owned(), staging.store_in_parts(&json, true).await?);
+        }
+    }
+    Ok(staged)
 }

@@ -216,6 +216,11 @@ impl Batch<'_> {
         Batch { operations: self.operations.delete_item(item.content.id(), Some(options)), ..self }
     }
 
+    /// Removes the partition's one item of this kind, whatever it holds.
+    pub(super) fn remove_any<T: Content>(self) -> Self {
+        Batch { operations: self.operations.delete_item(T::KIND, None), ..self }
+    }
+
     /// It fails with [`Fault::Raced`] if a condition does not hold.
     pub(super) async fn execute(self) -> Result<(), Fault> {
         /// What every operation answers but the one that failed.

@@ -1,7 +1,10 @@
-//! The items of a record's partition, in format 1.
+//! The items of a record's partition, in format 2. An item of format 1 lacks the members that have a default, and takes
+//! format 2 when it is next written.
 //!
 //! Cosmos DB holds numbers as doubles, so a document's values are only ever inside strings. No id or partition key has
 //! any of the caller's text in it.
+
+use std::collections::BTreeMap;
 
 use jiff::Timestamp;
 use serde::de::DeserializeOwned;
@@ -10,9 +13,9 @@ use serde_json::Value;
 
 use super::fault::Fault;
 use crate::engine::hex;
-use crate::engine::store::{Key, StoreErrorKind};
+use crate::engine::store::{Key, StoreErrorKind, from_stored};
 
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
 
 /// What the items of one kind hold beside their id, partition, kind and format.
 pub(super) trait Content: Serialize + DeserializeOwned + Send + Sync {
@@ -58,6 +61,31 @@ pub(super) struct Head {
     pub(super) body: Stored<String>,
     /// The parts of the source, so that the commit which replaces it can remove them without reading it.
     pub(super) source_parts: Option<Parts>,
+    /// The parts of each file's Base64, by its hash.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(super) files: BTreeMap<String, Parts>,
+    #[serde(default)]
+    pub(super) keys: Keys,
+}
+
+/// A record's row of the key index.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Keys {
+    /// It is empty while the record is unindexed.
+    pub(super) definition: String,
+    pub(super) current: Option<String>,
+    pub(super) held: Option<String>,
+    pub(super) held_since: Option<Timestamp>,
+}
+
+/// Says which record is about to take a key. It stands alone in the key's partition, and only while that lasts.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Reservation {
+    /// The record's partition.
+    pub(super) owner: String,
+    /// How many entries its writer saw.
+    pub(super) follows: u64,
 }
 
 /// The entries of one commit: one for an act, and any number for a copy, which so fits in one batch.
@@ -146,6 +174,10 @@ impl Content for Lease {
     const KIND: &'static str = "lease";
 }
 
+impl Content for Reservation {
+    const KIND: &'static str = "reservation";
+}
+
 impl Content for Erasure {
     const KIND: &'static str = "erasure";
 }
@@ -165,6 +197,11 @@ pub(super) fn partition_of(key: &Key) -> String {
     hex::sha256(format!("{}:{}", key.document(), key.id()))
 }
 
+pub(super) fn partition_of_reservation(document: &str, hash: &str) -> String {
+    // No record's partition is the hash of a text that begins with a colon.
+    hex::sha256(format!(":{document}:{hash}"))
+}
+
 pub(super) fn encode<T: Content>(partition: &str, content: &T) -> Result<Value, Fault> {
     let Ok(Value::Object(mut members)) = serde_json::to_value(content) else { return Err(Fault::damaged()) };
     let envelope = [
@@ -177,12 +214,15 @@ pub(super) fn encode<T: Content>(partition: &str, content: &T) -> Result<Value, 
     Ok(Value::Object(members))
 }
 
-/// serde's own text is dropped, as it may quote a value.
-pub(super) fn decode<T: Content>(item: Value) -> Result<Item<T>, Fault> {
+pub(super) fn decode<T: Content>(mut item: Value) -> Result<Item<T>, Fault> {
     if item.get("format").and_then(Value::as_u64).ok_or_else(Fault::damaged)? > FORMAT {
         return Err(StoreErrorKind::NewerFormat.into());
     }
     let text = |name: &str| item.get(name).and_then(Value::as_str).map(str::to_owned).ok_or_else(Fault::damaged);
     let (partition, etag) = (text("partition")?, text("_etag")?);
-    Ok(Item { partition, etag, content: serde_json::from_value(item).map_err(|_| Fault::damaged())? })
+    if let Some(members) = item.as_object_mut() {
+        // The service's own members begin with an underscore.
+        members.retain(|name, _| !name.starts_with('_') && !["id", "partition", "kind", "format"].contains(&&**name));
+    }
+    Ok(Item { partition, etag, content: from_stored(item)? })
 }

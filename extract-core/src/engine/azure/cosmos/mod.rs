@@ -5,6 +5,7 @@ mod container;
 mod erasure;
 mod fault;
 mod items;
+mod keys;
 mod lease;
 mod parts;
 mod read;
@@ -15,7 +16,9 @@ use std::time::Duration;
 
 use self::container::{Container, Partition};
 use super::Credential;
-use crate::engine::store::{Commit, EntryRow, Key, Page, Query, RecordRow, Store, StoreError, StoreFuture};
+use crate::engine::store::{
+    Commit, EntryRow, FileStore, IndexRow, Key, KeyIndex, Page, Query, RecordRow, Store, StoreError, StoreFuture,
+};
 
 /// A [`Store`] in a container of Azure Cosmos DB for NoSQL, which any number of machines can share. Clones share the
 /// connections. Its methods need a Tokio runtime.
@@ -73,7 +76,7 @@ impl Store for Cosmos {
     }
 
     fn commit(&self, commit: Commit) -> StoreFuture<'_, ()> {
-        Box::pin(async move { Ok(commit::apply(&self.partition(commit.record().key()), &commit).await?) })
+        Box::pin(async move { Ok(commit::apply(&self.0, &commit).await?) })
     }
 
     fn claim<'a>(&'a self, key: &'a Key, holder: &'a str, duration: Duration) -> StoreFuture<'a, bool> {
@@ -86,6 +89,36 @@ impl Store for Cosmos {
 
     fn scrub(&self) -> StoreFuture<'_, ()> {
         Box::pin(async move { Ok(erasure::finish_all(&self.0).await?) })
+    }
+
+    fn file_store(&self) -> Option<&dyn FileStore> {
+        Some(self)
+    }
+
+    fn key_index(&self) -> Option<&dyn KeyIndex> {
+        Some(self)
+    }
+}
+
+/// Each record keeps its files in its own partition, because no write spans two. A file that is read as two types is
+/// therefore kept twice.
+impl FileStore for Cosmos {
+    fn file<'a>(&'a self, key: &'a Key, hash: &'a str) -> StoreFuture<'a, Option<Vec<u8>>> {
+        Box::pin(async move { Ok(read::file(&self.partition(key), hash).await?) })
+    }
+}
+
+impl KeyIndex for Cosmos {
+    fn unindexed<'a>(&'a self, document: &'a str, definition: &'a str) -> StoreFuture<'a, Page> {
+        Box::pin(async move { Ok(keys::unindexed(&self.0, document, definition).await?) })
+    }
+
+    fn index(&self, rows: Vec<IndexRow>) -> StoreFuture<'_, ()> {
+        Box::pin(async move { Ok(keys::index(&self.0, &rows).await?) })
+    }
+
+    fn twins<'a>(&'a self, document: &'a str, hash: &'a str) -> StoreFuture<'a, Vec<IndexRow>> {
+        Box::pin(async move { Ok(keys::twins(&self.0, document, hash).await?) })
     }
 }
 

@@ -7,6 +7,7 @@ use super::container::Partition;
 use super::fault::{Fault, retrying};
 use super::items::{Part, Parts, Stored};
 use crate::engine::hex;
+use crate::engine::store::StoreError;
 
 /// A batch may have 2 MB, and carries four things that can be large: the record, summaries, data and the source.
 const WHOLE_BYTES: usize = 400_000;
@@ -23,8 +24,9 @@ pub(super) struct Staging<'a> {
 }
 
 impl<'a> Staging<'a> {
-    pub(super) fn new(partition: &'a Partition<'a>, follows: u64) -> Staging<'a> {
-        Staging { partition, follows, commit: hex::unique(), staged: Vec::new() }
+    pub(super) fn new(partition: &'a Partition<'a>, follows: u64) -> Result<Staging<'a>, Fault> {
+        let commit = hex::unique().map_err(|cause| Fault::Final(StoreError::no_randomness(cause)))?;
+        Ok(Staging { partition, follows, commit, staged: Vec::new() })
     }
 
     pub(super) async fn store<T: Serialize>(&mut self, content: T, erasable: bool) -> Result<Stored<T>, Fault> {
@@ -32,7 +34,12 @@ impl<'a> Staging<'a> {
         if json.len() <= WHOLE_BYTES {
             return Ok(Stored::Whole(content));
         }
-        let (mut pieces, mut rest) = (Vec::new(), json.as_str());
+        self.store_in_parts(&json, erasable).await.map(Stored::Parts)
+    }
+
+    /// Writes JSON as parts, however small it is.
+    pub(super) async fn store_in_parts(&mut self, json: &str, erasable: bool) -> Result<Parts, Fault> {
+        let (mut pieces, mut rest) = (Vec::new(), json);
         while !rest.is_empty() {
             let (piece, after) = rest.split_at(rest.floor_char_boundary(PART_BYTES));
             pieces.push(piece);
@@ -45,7 +52,7 @@ impl<'a> Staging<'a> {
             let part = Part { name, index, commit, follows: self.follows, erasable, text: piece.to_owned() };
             retrying(|| self.partition.put(&part)).await?;
         }
-        Ok(Stored::Parts(parts))
+        Ok(parts)
     }
 }
 

@@ -1,10 +1,12 @@
 //! Records, trails and sources from their items.
 
+use base64::prelude::{BASE64_STANDARD, Engine as _};
+
 use super::container::{Container, Partition};
 use super::fault::{Fault, retrying};
 use super::items::{Entries, Head, SourceText, Stored};
 use super::parts::join;
-use crate::engine::Status;
+use crate::engine::key::Status;
 use crate::engine::store::{EntryRow, Key, Page, Query, RecordRow, StoreErrorKind};
 
 pub(super) async fn record(partition: &Partition<'_>) -> Result<Option<RecordRow>, Fault> {
@@ -28,7 +30,18 @@ pub(super) async fn list(container: &Container, query: &Query, cursor: Option<&s
         ("STARTSWITH(c.documentId, ?)", query.id_prefix()),
     ];
     let conditions: Vec<_> = conditions.into_iter().filter_map(|(text, value)| Some((text, value?))).collect();
-    let (heads, next) = retrying(|| container.page::<Head>(&conditions, cursor)).await?;
+    let mut page = page(container, &conditions, cursor).await?;
+    page.records.retain(|row| query.status().is_none_or(|status| row.status() == status));
+    Ok(page)
+}
+
+/// A page of the records whose heads meet the conditions, or met them a moment ago.
+pub(super) async fn page(
+    container: &Container,
+    conditions: &[(&str, &str)],
+    cursor: Option<&str>,
+) -> Result<Page, Fault> {
+    let (heads, next) = retrying(|| container.page::<Head>(conditions, cursor)).await?;
     let mut records = Vec::with_capacity(heads.len());
     for head in heads {
         let partition = container.partition(head.partition);
@@ -36,8 +49,7 @@ pub(super) async fn list(container: &Container, query: &Query, cursor: Option<&s
             records.push(row(&partition, head.content).await?);
         } else {
             // Its parts may have been replaced since the query.
-            let current = record(&partition).await?;
-            records.extend(current.filter(|row| query.status().is_none_or(|status| row.status() == status)));
+            records.extend(record(&partition).await?);
         }
     }
     Ok(Page::new(records, next))
@@ -69,6 +81,17 @@ pub(super) async fn source(partition: &Partition<'_>) -> Result<Option<String>, 
             return Ok(None);
         };
         join(partition, text).await.map(Some)
+    })
+    .await
+}
+
+pub(super) async fn file(partition: &Partition<'_>, hash: &str) -> Result<Option<Vec<u8>>, Fault> {
+    settled(|| async {
+        let Some(parts) = partition.get::<Head>().await?.and_then(|mut head| head.content.files.remove(hash)) else {
+            return Ok(None);
+        };
+        let base64: String = join(partition, Stored::Parts(parts)).await?;
+        BASE64_STANDARD.decode(base64).map(Some).map_err(|_| Fault::damaged())
     })
     .await
 }

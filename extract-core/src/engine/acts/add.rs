@@ -1,0 +1,34 @@
+//! `add`: a record without a model.
+
+use jiff::Timestamp;
+
+use crate::engine::dynamic::DynEngine;
+use crate::engine::error::{Error, ErrorKind};
+use crate::engine::key::Status;
+use crate::engine::pipeline::{Author, require_id, require_open, with_conventions_of};
+use crate::engine::record::{Action, Amendment, Record};
+use crate::engine::source::Input;
+
+impl DynEngine {
+    /// See [`Engine::add`](crate::engine::Engine::add).
+    pub async fn add(&self, id: &str, input: Input, actor: &str, json: &str) -> Result<Record, Error> {
+        require_id(id)?;
+        let value = self.judge.shape(json).map_err(|findings| {
+            Error::new(ErrorKind::Rejected, "the value does not have the type's shape").with_findings(findings)
+        })?;
+        let record = self.load_or_blank(id).await?;
+        if record.status != Status::Failed {
+            require_open(&record)?;
+            return Err(Error::new(ErrorKind::WrongStatus, "the document has a value already; amend or patch it"));
+        }
+        let input = with_conventions_of(&record, input);
+        let author = Author { actor, name: input.name.as_deref() };
+        let mut change = self.new_value(record, &value, &input, Action::Add, author).await?;
+        // An amendment of the whole keeps the value from a later extraction. It vouches for no leaf.
+        let body = &mut change.record.body;
+        let (actor, revision) = (actor.to_owned(), Some(body.revision.saturating_add(1)));
+        body.amendments =
+            vec![Amendment { path: String::new(), actor, at: Timestamp::now(), disputed: None, revision }];
+        self.records.write(change).await
+    }
+}

@@ -1,0 +1,11 @@
+//! What a person does to a record. Each act names the revision that the person saw, and is one write or none.
+
+mod add;
+mod amend;
+mod status;
+mod submit;
+mod waive;
+
+pub use submit::Submission;
+pub(crate) use submit::Submitter;
+pub use waive::WaiverRequest;

@@ -1,0 +1,89 @@
+//! The acts that only change where a record stands, and so need no type: `reopen`, `reject` and `erase`.
+
+use crate::engine::dynamic::DynEngine;
+use crate::engine::error::{Error, ErrorKind};
+use crate::engine::key::{Key, Status};
+use crate::engine::pipeline::{require_open, require_revision};
+use crate::engine::record::{Action, Body, Record, VersionedValue};
+use crate::engine::records::{Change, Records};
+
+impl Records {
+    /// Opens a submitted or a rejected record to change again. From then on only a person can submit it.
+    pub async fn reopen(&self, key: &Key, revision: u64, actor: &str) -> Result<Record, Error> {
+        let mut record = self.load(key, revision).await?;
+        let body = &mut record.body;
+        match record.status {
+            Status::Submitted => {
+                body.withdrawn = body.value.clone().map(|text| VersionedValue { text, version: body.version });
+                body.held_since = body.held_since.or(Some(body.updated_at));
+            }
+            Status::Rejected => {}
+            other => {
+                let message = format!("the record is {other}, and only a submitted or a rejected one can be reopened");
+                return Err(Error::new(ErrorKind::WrongStatus, message));
+            }
+        }
+        record.status = if body.value.is_some() { Status::Extracted } else { Status::Failed };
+        self.write(Change::new(record, Action::Reopen, actor)).await
+    }
+
+    /// Sets an open or a failed document aside, as junk or as a duplicate. It is then neither submitted nor extracted,
+    /// and holds no key, until it is [reopened](Self::reopen).
+    pub async fn reject(&self, key: &Key, revision: u64, actor: &str, reason: &str) -> Result<Record, Error> {
+        if reason.trim().is_empty() {
+            return Err(Error::usage_error("a rejection needs a reason"));
+        }
+        let mut record = self.load(key, revision).await?;
+        match record.status {
+            Status::Failed => {}
+            Status::Rejected => return Err(Error::new(ErrorKind::WrongStatus, "the record is rejected already")),
+            _ => require_open(&record)?,
+        }
+        record.status = Status::Rejected;
+        record.body.withdrawn = None;
+        record.body.held_since = None;
+        let mut change = Change::new(record, Action::Reject, actor);
+        change.data.reason = Some(reason.to_owned());
+        self.write(change).await
+    }
+
+    /// Removes a record's source, files, prompts, replies and values, in any status, and leaves a tombstone. When it
+    /// returns, their bytes are gone from the store's files.
+    pub async fn erase(&self, key: &Key, revision: u64, actor: &str) -> Result<Record, Error> {
+        let tombstone = self.erase_unscrubbed(key, revision, actor).await?;
+        self.scrub().await?;
+        Ok(tombstone)
+    }
+
+    /// [`erase`](Self::erase) without its slow part, for many records. Call [`scrub`](Self::scrub) after the last.
+    pub async fn erase_unscrubbed(&self, key: &Key, revision: u64, actor: &str) -> Result<Record, Error> {
+        // The trail and the source are not read, so that a record can be erased even if they are damaged.
+        let record = self.existing(key).await?;
+        require_revision(&record, revision)?;
+        let Body { revision, version, fingerprint, touched, vouched, .. } = record.body;
+        // Format 1 does not say whether a person touched it.
+        let touched = touched || vouched.is_none();
+        let body = Body { revision, version, fingerprint, touched, vouched: Some(Vec::new()), ..Body::default() };
+        let mut change = Change::new(Record { status: Status::Erased, body, ..record }, Action::Erase, actor);
+        // A tombstone is erased again all the same: a failed attempt to extract it may have left a prompt.
+        change.revises = record.status != Status::Erased;
+        self.write(change).await
+    }
+}
+
+impl DynEngine {
+    /// See [`Records::reopen`].
+    pub async fn reopen(&self, id: &str, revision: u64, actor: &str) -> Result<Record, Error> {
+        self.records.reopen(&self.key(id), revision, actor).await
+    }
+
+    /// See [`Records::reject`].
+    pub async fn reject(&self, id: &str, revision: u64, actor: &str, reason: &str) -> Result<Record, Error> {
+        self.records.reject(&self.key(id), revision, actor, reason).await
+    }
+
+    /// See [`Records::erase`].
+    pub async fn erase(&self, id: &str, revision: u64, actor: &str) -> Result<Record, Error> {
+        self.records.erase(&self.key(id), revision, actor).await
+    }
+}

@@ -1,0 +1,130 @@
+//! The acts that run today's gates on a stored value: `submit` and `recheck`.
+
+use jiff::Timestamp;
+
+use crate::engine::dynamic::DynEngine;
+use crate::engine::error::{Error, ErrorKind};
+use crate::engine::key::Status;
+use crate::engine::pipeline::{require_open, require_revision};
+use crate::engine::record::{Action, Record, RecordedFinding};
+use crate::engine::records::Change;
+
+/// A record that has passed the hard gate.
+#[derive(Clone, Debug)]
+pub struct Submission {
+    pub(crate) record: Record,
+    is_new: bool,
+}
+
+impl Submission {
+    /// The submitted record.
+    pub fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// Whether this call submitted it. Of any number of calls on one revision, one alone is new.
+    pub fn is_new(&self) -> bool {
+        self.is_new
+    }
+}
+
+/// Who submits.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Submitter {
+    /// Someone who has seen the record, and whom only an error stops.
+    Person,
+    /// A batch, which submits only what no person need look at.
+    Automatic,
+}
+
+impl Submitter {
+    fn is_stopped_by(self, record: &Record) -> bool {
+        // Of twins that were clean when they were stored, the first goes through, and its key then stops the others.
+        let needs_a_look = |finding: &RecordedFinding| !finding.is_waived() && !finding.is_open_twin();
+        record.is_blocked()
+            || self == Submitter::Automatic && (record.body.touched || record.findings().iter().any(needs_a_look))
+    }
+}
+
+impl DynEngine {
+    /// See [`Engine::submit`](crate::engine::Engine::submit).
+    pub async fn submit(&self, id: &str, revision: u64, actor: &str) -> Result<Submission, Error> {
+        self.submit_as(Submitter::Person, id, revision, actor).await
+    }
+
+    pub(crate) async fn submit_as(
+        &self,
+        submitter: Submitter,
+        id: &str,
+        revision: u64,
+        actor: &str,
+    ) -> Result<Submission, Error> {
+        match self.submit_once(submitter, id, revision, actor).await {
+            // The write that came first may be this same submit from elsewhere, or that of a twin.
+            Err(error) if error.kind() == ErrorKind::Conflict => self.submit_once(submitter, id, revision, actor).await,
+            outcome => outcome,
+        }
+    }
+
+    async fn submit_once(
+        &self,
+        submitter: Submitter,
+        id: &str,
+        revision: u64,
+        actor: &str,
+    ) -> Result<Submission, Error> {
+        let stored = self.records.existing(&self.key(id)).await?;
+        if stored.status == Status::Submitted && matches!(stored.revision().checked_sub(revision), Some(0 | 1)) {
+            return Ok(Submission { record: stored, is_new: false });
+        }
+        require_revision(&stored, revision)?;
+        require_open(&stored)?;
+        self.judge.require_known_version(&stored)?;
+        let record = self.refresh(self.records.completed(stored.clone()).await?).await?;
+        let is_stopped = submitter.is_stopped_by(&record);
+        let mut change = match is_stopped {
+            true => Change { revises: differs(&stored, &record), ..self.change(record, Action::SubmitBlocked, actor) },
+            false => self.submitted(record, actor),
+        };
+        change.summary.automatic = Some(submitter == Submitter::Automatic);
+        let record = self.records.write(change).await?;
+        if is_stopped {
+            let message = "the record is not submitted; amend the values or waive the findings";
+            return Err(Error::new(ErrorKind::Rejected, message).with_findings(record.body.findings));
+        }
+        Ok(Submission { record, is_new: true })
+    }
+
+    /// The change that freezes a record, and makes it a holder of its key.
+    fn submitted(&self, mut record: Record, actor: &str) -> Change {
+        let keys = self.judge.index_row(&record, record.entries);
+        let takes_another_key = keys.is_some_and(|keys| keys.current() != keys.held().map(|(hash, _)| hash));
+        record.status = Status::Submitted;
+        let body = &mut record.body;
+        body.findings.retain(|finding| !finding.is_open_twin());
+        body.withdrawn = None;
+        body.held_since = body.held_since.filter(|_| !takes_another_key).or(Some(Timestamp::now()));
+        // What is left of `duplicate` is waived, so the record shares its key with the first holder.
+        let claims_key = takes_another_key && body.findings.iter().all(|finding| finding.duplicate_of.is_none());
+        Change { claims_key, ..self.change(record, Action::Submit, actor) }
+    }
+
+    /// See [`Engine::recheck`](crate::engine::Engine::recheck).
+    pub async fn recheck(&self, id: &str, actor: &str) -> Result<Record, Error> {
+        let stored = self.records.existing(&self.key(id)).await?;
+        if stored.status != Status::Submitted {
+            require_open(&stored)?;
+        }
+        self.judge.require_known_version(&stored)?;
+        let record = self.refresh(self.records.completed(stored.clone()).await?).await?;
+        if stored.status == Status::Submitted || !differs(&stored, &record) {
+            return Ok(record);
+        }
+        self.records.write(self.change(record, Action::Recheck, actor)).await
+    }
+}
+
+/// Whether a reviewer would see a difference. A new version of the context alone is none.
+fn differs(a: &Record, b: &Record) -> bool {
+    (a.value(), a.findings(), &a.body.skipped) != (b.value(), b.findings(), &b.body.skipped)
+}

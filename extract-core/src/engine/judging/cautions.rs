@@ -1,0 +1,54 @@
+//! The engine's own warnings. None blocks a person's submit, and each keeps a record from an automatic one.
+
+use super::compare::leaves;
+use crate::engine::record::{Record, RecordedFinding};
+use crate::json::Json;
+use crate::{Severity, Source};
+
+/// The warnings for `record`, whose value is `value`.
+pub(super) fn cautions(record: &Record, value: &Json, source: Option<&Source>) -> Vec<RecordedFinding> {
+    let mut disputed: Vec<_> = record.amendments().iter().filter_map(|amended| amended.disputed.as_deref()).collect();
+    disputed.sort_unstable();
+    disputed.dedup();
+    let mut found = Vec::new();
+    for path in disputed {
+        let message = "a later extraction gave another value; the reviewer's is kept";
+        let words = "The model read this differently when it was asked again. The reviewer's value is kept.";
+        found.push(warning("model_disagrees", path, message, words));
+    }
+    for path in &record.body.dropped {
+        let message = "the reviewer's value no longer fits the type; it is in the trail";
+        let words = "A reviewer's value has no place in this kind of document any more. The history still has it.";
+        found.push(warning("amendment_dropped", path, message, words));
+    }
+    if let Some(warnings) = source.map(Source::warnings).filter(|warnings| !warnings.is_empty()) {
+        let warnings = warnings.join("; ");
+        let words = format!("Compare the values with the document, as it was not read in full: {warnings}.");
+        found.push(warning("source_warning", "", &format!("the document was not read in full: {warnings}"), &words));
+    }
+    let leaves = leaves(value, "");
+    if leaves.iter().all(|(_, leaf)| is_nothing(leaf)) {
+        let words = "Nothing was found in the document. It may be blank, unreadable or of another kind.";
+        found.push(warning("nothing_found", "", "expected a value somewhere; all are null, blank or empty", words));
+    }
+    for (path, leaf) in &leaves {
+        if leaf.as_str().is_some_and(is_garbled) && record.vouch_at(path).is_none() {
+            let message = "expected text without a control character or U+FFFD, which often stands for a lost letter";
+            let words = "This text has a character that cannot be printed. A letter such as ü may have been lost.";
+            found.push(warning("control_character", path, message, words));
+        }
+    }
+    found
+}
+
+fn warning(code: &str, path: &str, message: &str, words: &str) -> RecordedFinding {
+    RecordedFinding::new(Severity::Warning, code, path, message).with_explanation(words)
+}
+
+fn is_nothing(leaf: &Json) -> bool {
+    *leaf == Json::Null || leaf.as_str().is_some_and(|text| text.trim().is_empty())
+}
+
+fn is_garbled(text: &str) -> bool {
+    text.contains(|c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r') || c == char::REPLACEMENT_CHARACTER)
+}

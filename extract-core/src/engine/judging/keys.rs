@@ -1,0 +1,44 @@
+//! A record's duplicate keys, as hashes for the store's index.
+
+use super::Judge;
+use crate::engine::hex;
+use crate::engine::key::Status;
+use crate::engine::record::Record;
+use crate::engine::record::pointer::parse;
+use crate::engine::store::IndexRow;
+use crate::migrate;
+use crate::words::label_at;
+
+impl Judge {
+    /// The keys of `record` once its trail has `entries` entries; `None` if the type declares no key.
+    pub(crate) fn index_row(&self, record: &Record, entries: u64) -> Option<IndexRow> {
+        let root = self.root();
+        if root.key.is_empty() {
+            return None;
+        }
+        let body = &record.body;
+        let is_live = matches!(record.status, Status::Extracted | Status::Submitted);
+        let current = record.value().filter(|_| is_live).and_then(|text| self.key_hash(text, body.version));
+        let held = match (record.status, &body.withdrawn) {
+            (Status::Submitted, _) => current.clone(),
+            (Status::Extracted, Some(withdrawn)) => self.key_hash(&withdrawn.text, withdrawn.version),
+            _ => None,
+        };
+        let held = held.map(|hash| (hash, body.held_since.unwrap_or(body.updated_at)));
+        // A new version may migrate the values that keys are made of, so it calls for new rows too.
+        let mut definition = hex::sha256(format!("{} {:?}", root.version, root.key_pointers()));
+        definition.truncate(16);
+        Some(IndexRow::new(record.key.clone(), entries, definition, current, held))
+    }
+
+    fn key_hash(&self, text: &str, version: u32) -> Option<String> {
+        // A value that cannot be migrated has no key.
+        let migrated = migrate::rewrite(self.root(), text.as_bytes(), version).ok()?;
+        crate::key::of(self.root(), &parse(migrated.as_deref().or(Some(text)))).map(hex::sha256)
+    }
+
+    /// The labels of the key's parts, as in "Supplier, VAT id and Number".
+    pub(crate) fn key_in_words(&self) -> String {
+        Vec::from_iter(self.root().key_pointers().iter().map(|part| label_at(self.root(), part))).join(" and ")
+    }
+}

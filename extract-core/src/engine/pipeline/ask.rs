@@ -1,0 +1,115 @@
+//! The second step: the conversation with the model. It is one ask, and more after a wrong shape if the caller allows it.
+
+use std::fmt::{self, Write as _};
+
+use tracing::Instrument as _;
+
+use super::Prepared;
+use crate::engine::dynamic::DynEngine;
+use crate::engine::error::Error;
+use crate::engine::message::Message;
+use crate::engine::model::{self, ModelError, Request, Response, Usage};
+use crate::engine::record::{Answer, RecordedFinding};
+use crate::engine::source::Input;
+
+/// How the conversation about a document went, ready to be [kept](DynEngine::keep). `Debug` shows no document data.
+#[derive(Clone)]
+pub struct Asked {
+    pub(super) input: Input,
+    pub(super) model: String,
+    /// The last request, which has the messages of all the earlier ones.
+    pub(super) request: Request,
+    pub(super) answers: Vec<Answer>,
+    pub(super) usage: Usage,
+    /// Wire text that passed gate 2.
+    pub(super) value: Result<String, Error>,
+}
+
+impl Asked {
+    /// The model's last reply, whether or not it has the right shape.
+    ///
+    /// # Errors
+    ///
+    /// If that reply was refused, cut off or lost.
+    pub fn reply(&self) -> Result<&str, &Error> {
+        self.answers.last().and_then(Answer::reply).map_or(self.value.as_deref(), Ok)
+    }
+
+    /// Why the conversation gave no value of the right shape.
+    pub fn error(&self) -> Option<&Error> {
+        self.value.as_ref().err()
+    }
+
+    /// The tokens of every ask.
+    pub fn usage(&self) -> Usage {
+        self.usage
+    }
+}
+
+impl fmt::Debug for Asked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Asked").field("model", &self.model).field("error", &self.error()).finish_non_exhaustive()
+    }
+}
+
+impl DynEngine {
+    /// The second of the three steps of [`extract`](Self::extract): asks the model. It neither reads nor writes the store.
+    ///
+    /// # Errors
+    ///
+    /// Only if the engine has no model. A call that fails is an [`Asked`] too, so that the trail can keep it.
+    pub async fn ask(&self, prepared: Prepared) -> Result<Asked, Error> {
+        let (model, Prepared { input, mut request }) = (self.require_model()?, prepared);
+        let (mut answers, mut usage) = (Vec::new(), Usage::default());
+        let value = loop {
+            let span = tracing::info_span!("ask", model = model.name(), number = answers.len() + 1);
+            let response = match model.call(&request).instrument(span).await.and_then(Response::complete) {
+                Ok(response) => response,
+                Err(error) => {
+                    usage += error.usage();
+                    let response = error.body().map(str::to_owned);
+                    answers.push(Answer { reply: None, response, error: Some(error.to_string()) });
+                    break Err(Error::from(error));
+                }
+            };
+            usage += response.usage();
+            let reply = response.text().to_owned();
+            let shaped = self.off_the_task(move |engine| engine.judge.shape(&reply)).await?;
+            let shaped = shaped.map_err(|found| self.wrong_shape().with_findings(found));
+            answers.push(Answer {
+                reply: Some(response.text().to_owned()),
+                response: response.body().map(str::to_owned),
+                error: shaped.as_ref().err().map(Error::to_string),
+            });
+            let may_ask_again = answers.len() <= usize::from(self.reasks);
+            match shaped {
+                Err(error) if may_ask_again && error.findings().iter().all(|found| found.code != "input_limit") => {
+                    let correction = Message::user(correction(error.findings()));
+                    request = request.with_message(Message::assistant(response.text())).with_message(correction);
+                }
+                shaped => break shaped,
+            }
+        };
+        Ok(Asked { input, model: model.name().to_owned(), request, answers, usage, value })
+    }
+
+    /// The usual advice is to allow asking again, which is of no use to a caller who has.
+    fn wrong_shape(&self) -> Error {
+        let error = ModelError::new(model::ErrorKind::WrongShape);
+        if self.reasks == 0 { error } else { error.with_advice("use a model and a server that enforce schemas") }.into()
+    }
+}
+
+/// What the model is told about a reply of the wrong shape. Rules never reach it: they run only on a good shape.
+fn correction(findings: &[RecordedFinding]) -> String {
+    let mut text = String::from("Your reply does not follow the schema:\n");
+    for finding in findings {
+        let place = if finding.path.is_empty() { "the reply" } else { &finding.path };
+        // The message of a constraint may state a `local(...)` one, and a model that is told a bound meets it.
+        let is_structural =
+            matches!(finding.code(), "invalid_json" | "missing_key" | "unknown_key" | "duplicate_key" | "type");
+        let fault = if is_structural { finding.message() } else { "read this again from the document" };
+        let _ = writeln!(text, "- {place}: {fault}");
+    }
+    text + "Reply again with the whole JSON. Give each value as the document states it: never change one to make it fit."
+}

@@ -1,0 +1,68 @@
+//! Finding the other records that have a record's `key`.
+
+use crate::Severity;
+use crate::engine::dynamic::DynEngine;
+use crate::engine::error::Error;
+use crate::engine::key::Status;
+use crate::engine::record::{Record, RecordedFinding};
+use crate::engine::store::{IndexRow, KeyIndex};
+
+impl DynEngine {
+    /// The finding `duplicate`: an error if another record held this one's key first, and a warning if an open record
+    /// has it too.
+    pub(super) async fn duplicate(&self, record: &Record) -> Result<Option<RecordedFinding>, Error> {
+        self.require_capabilities()?;
+        let Some(own) = self.judge.index_row(record, record.entries) else { return Ok(None) };
+        let (Some(index), Some(hash)) = (self.records.store.key_index(), own.current()) else { return Ok(None) };
+        self.catch_up(index, own.definition()).await?;
+        let mut twins = index.twins(self.document(), hash).await?;
+        twins.retain(|twin| twin.key() != record.key());
+
+        // The id settles a tie.
+        let seniority = |row: &IndexRow| {
+            row.held().filter(|(held, _)| *held == hash).map(|(_, since)| (since, row.key().id().to_owned()))
+        };
+        let own_seniority = seniority(&own);
+        let first_holder = twins.iter().filter_map(seniority).min();
+        if let Some(holder) = first_holder.filter(|holder| own_seniority.as_ref().is_none_or(|own| holder < own)) {
+            return Ok(Some(self.duplicate_finding(Severity::Error, &holder.1)));
+        }
+        let is_open = record.status == Status::Extracted && own_seniority.is_none();
+        let open_twin = twins.iter().map(|twin| twin.key().id()).min().filter(|_| is_open);
+        Ok(open_twin.map(|twin| self.duplicate_finding(Severity::Warning, twin)))
+    }
+
+    fn duplicate_finding(&self, severity: Severity, twin: &str) -> RecordedFinding {
+        let state = if severity == Severity::Error { "has been submitted" } else { "is open" };
+        let shown = twin.escape_debug();
+        let message = format!("expected a key of its own; the record {shown} has the same key, and {state}");
+        let words = format!("Another document has the same {}, and {state}.", self.judge.key_in_words());
+        RecordedFinding {
+            scope: self.judge.root().key_pointers(),
+            duplicate_of: Some(twin.to_owned()),
+            ..RecordedFinding::new(severity, "duplicate", "", message).with_explanation(words)
+        }
+    }
+
+    /// Indexes the records that were written without their keys: before the type had this key, by a copy, or by an act
+    /// that needs no type.
+    async fn catch_up(&self, index: &dyn KeyIndex, definition: &str) -> Result<(), Error> {
+        loop {
+            let page = index.unindexed(self.document(), definition).await?;
+            let mut rows = Vec::new();
+            for row in page.records() {
+                let mut record = Record::from_row(row)?;
+                if record.status == Status::Extracted {
+                    record = self.records.completed(record).await?;
+                }
+                rows.extend(self.judge.index_row(&record, record.entries));
+            }
+            if !rows.is_empty() {
+                index.index(rows).await?;
+            }
+            if page.next().is_none() {
+                return Ok(());
+            }
+        }
+    }
+}

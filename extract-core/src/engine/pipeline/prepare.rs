@@ -1,0 +1,41 @@
+//! The first step: from an input to the request that a model will be sent. It costs nothing.
+
+use crate::__private::schema;
+use crate::engine::dynamic::DynEngine;
+use crate::engine::error::Error;
+use crate::engine::model::{Model, Request};
+use crate::engine::source::Input;
+
+/// A document that is ready to be [asked about](DynEngine::ask).
+#[derive(Clone, Debug)]
+pub struct Prepared {
+    pub(super) input: Input,
+    pub(super) request: Request,
+}
+
+impl Prepared {
+    /// What the model will be sent first.
+    pub fn request(&self) -> &Request {
+        &self.request
+    }
+}
+
+impl DynEngine {
+    /// The first of the three steps of [`extract`](Self::extract): makes the request for a document. Nothing is sent.
+    ///
+    /// # Errors
+    ///
+    /// If the engine has no model, or the model cannot take the document or the schema.
+    pub fn prepare(&self, input: Input) -> Result<Prepared, Error> {
+        let (root, model) = (self.judge.root(), self.require_model()?);
+        let dates = if self.narrows { input.source().printed_dates() } else { Vec::new() };
+        let schema = schema::narrowed(root, model.dialect(), &dates).map_err(Error::set_up)?;
+        let message = input.message_within(model.__file_limits())?;
+        let request = Request::new(root.name, schema, schema::instructions(root), message);
+        Ok(Prepared { input, request })
+    }
+
+    pub(super) fn require_model(&self) -> Result<&dyn Model, Error> {
+        self.model.as_deref().ok_or_else(|| Error::set_up("the engine has no model; use `with_model`"))
+    }
+}

@@ -1,0 +1,88 @@
+//! The stored part of a record.
+
+use jiff::Timestamp;
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Amendment, RecordedFinding, Waiver};
+use crate::engine::stored_file::StoredFile;
+use crate::ground::__private::Conventions;
+
+/// All of a record but its key and its status. The members with a default came with format 2.
+#[derive(Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Body {
+    pub(crate) revision: u64,
+    pub(crate) updated_at: Timestamp,
+    pub(crate) extracted_at: Option<Timestamp>,
+    /// The fingerprint of the type when the model was asked.
+    pub(crate) extracted_with: String,
+    /// The revision that the last extraction gave it.
+    pub(crate) extracted_revision: u64,
+    pub(crate) name: Option<String>,
+    pub(crate) failure: Option<String>,
+    pub(crate) version: u32,
+    pub(crate) fingerprint: String,
+    pub(crate) context_version: Option<String>,
+    pub(crate) value: Option<String>,
+    pub(crate) findings: Vec<RecordedFinding>,
+    pub(crate) skipped: Vec<(String, String)>,
+    /// The places that a person wrote. A later extraction leaves them as they are.
+    pub(crate) amendments: Vec<Amendment>,
+    /// The pointers of amendments that the last extraction or migration had no place for.
+    pub(crate) dropped: Vec<String>,
+    pub(crate) waivers: Vec<Waiver>,
+    pub(crate) locations: Option<String>,
+
+    /// The leaves that a person named or changed, sorted by pointer. They need no grounding. A record of format 1 has
+    /// `None` until this is worked out from its trail.
+    #[serde(default)]
+    pub(crate) vouched: Option<Vec<Amendment>>,
+    /// A person has at some time changed, waived, rejected or reopened it, so only a person may submit it.
+    #[serde(default)]
+    pub(crate) touched: bool,
+    /// The explanation of each finding, while the body is in its stored form. In memory the findings have them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) explanations: Vec<Option<String>>,
+    #[serde(default, serialize_with = "write_conventions", deserialize_with = "read_conventions")]
+    pub(crate) conventions: Conventions,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) original: Option<FileReference>,
+    /// When the last attempt to extract it failed, if none has succeeded since.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) failed_at: Option<Timestamp>,
+    /// When it was first submitted with the duplicate key that it holds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) held_since: Option<Timestamp>,
+    /// What was last submitted, while the record is reopened. The record goes on holding that value's key.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) withdrawn: Option<VersionedValue>,
+}
+
+/// Names a file of the store.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct FileReference {
+    pub(crate) hash: String,
+    pub(crate) media_type: String,
+}
+
+impl From<&StoredFile> for FileReference {
+    fn from(file: &StoredFile) -> FileReference {
+        FileReference { hash: file.hash.clone(), media_type: file.media_type.clone() }
+    }
+}
+
+/// Wire text, and the version of the type that it is written in.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct VersionedValue {
+    pub(crate) text: String,
+    pub(crate) version: u32,
+}
+
+fn write_conventions<S: Serializer>(conventions: &Conventions, serializer: S) -> Result<S::Ok, S::Error> {
+    conventions.names().serialize(serializer)
+}
+
+fn read_conventions<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Conventions, D::Error> {
+    let [dates, decimals] = <[Option<String>; 2]>::deserialize(deserializer)?;
+    Conventions::from_names([dates.as_deref(), decimals.as_deref()]).ok_or_else(|| D::Error::unknown_variant("", &[]))
+}

@@ -1,0 +1,196 @@
+//! A finding as a record keeps it.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::pointer::{is_within, overlaps};
+use crate::shape::Waive;
+use crate::{Finding, Severity};
+
+/// A [`Finding`] that is stored with a record, and may have been waived.
+///
+/// It displays, debugs and serializes without document data. Only its [`explanation`](Self::explanation) has any.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RecordedFinding {
+    pub(crate) gate: u8,
+    pub(crate) path: String,
+    pub(crate) code: String,
+    pub(crate) error: bool,
+    pub(crate) message: String,
+    pub(crate) rule: Option<String>,
+    pub(crate) waived: bool,
+    /// The pointers of the values that the verdict rests on.
+    pub(crate) scope: Vec<String>,
+    /// It came from the [`Check`](crate::engine::Check) that `rule` names.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) from_check: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) duplicate_of: Option<String>,
+    #[serde(default, skip_serializing_if = "Waivable::is_default")]
+    pub(crate) waivable: Waivable,
+    /// The record's body stores it apart, so that it is not serialized with the finding.
+    #[serde(skip)]
+    pub(crate) explanation: Explanation,
+}
+
+/// Who may let a finding pass.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Waivable {
+    /// Any reviewer.
+    #[default]
+    Reviewer,
+    /// An approver alone. The library and the commands have no roles, so there anyone may.
+    Approver,
+    /// Nobody: the value must be amended.
+    Never,
+}
+
+impl Waivable {
+    fn is_default(&self) -> bool {
+        *self == Waivable::default()
+    }
+}
+
+/// A finding in a clerk's words. They follow from the finding and the value, so they take no part in comparisons.
+#[derive(Clone, Default, Eq)]
+pub(crate) struct Explanation(pub(crate) Option<String>);
+
+impl PartialEq for Explanation {
+    fn eq(&self, _: &Explanation) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("..")
+    }
+}
+
+impl RecordedFinding {
+    /// A finding of gate 3 that rests on the value at `path`, and comes from no rule.
+    pub(crate) fn new(severity: Severity, code: &str, path: &str, message: impl Into<String>) -> RecordedFinding {
+        RecordedFinding {
+            gate: 3,
+            path: path.to_owned(),
+            code: code.to_owned(),
+            error: severity == Severity::Error,
+            message: message.into(),
+            rule: None,
+            waived: false,
+            scope: vec![path.to_owned()],
+            from_check: false,
+            duplicate_of: None,
+            waivable: Waivable::default(),
+            explanation: Explanation::default(),
+        }
+    }
+
+    pub(crate) fn with_explanation(self, words: impl Into<String>) -> RecordedFinding {
+        RecordedFinding { explanation: Explanation(Some(words.into())), ..self }
+    }
+
+    /// The gate that found it: 1 for syntax, 2 for shape, 3 for rules and for all that the engine adds.
+    pub fn gate(&self) -> u8 {
+        self.gate
+    }
+
+    /// Where it is: a JSON Pointer in wire names.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The kind of fault. Beside the codes of the gates and of checks, the engine gives `duplicate` and the warnings
+    /// `model_disagrees`, `amendment_dropped`, `source_warning`, `nothing_found` and `control_character`.
+    pub fn code(&self) -> &str {
+        &self.code
+    }
+
+    /// Whether it is an error or a warning, waived or not.
+    pub fn severity(&self) -> Severity {
+        if self.error { Severity::Error } else { Severity::Warning }
+    }
+
+    /// What was expected, in words.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// The finding in a clerk's words, with labels and values. It is document data, so keep it out of logs.
+    ///
+    /// A record's findings have one, unless the first release wrote them. Those of an audit entry have none.
+    pub fn explanation(&self) -> Option<&str> {
+        self.explanation.0.as_deref()
+    }
+
+    /// The rule or the [check](crate::engine::Check) that it came from.
+    pub fn rule(&self) -> Option<&str> {
+        self.rule.as_deref()
+    }
+
+    /// The pointers of the values that the verdict rests on. A waiver lapses when one of them changes.
+    pub fn reads(&self) -> &[String] {
+        &self.scope
+    }
+
+    /// Whether it points at the value at `pointer` or into it, or rests on that value.
+    pub fn concerns(&self, pointer: &str) -> bool {
+        is_within(&self.path, pointer) || self.scope.iter().any(|read| overlaps(read, pointer))
+    }
+
+    /// For the engine's `duplicate`, the id of the other record with the same key.
+    pub fn duplicate_of(&self) -> Option<&str> {
+        self.duplicate_of.as_deref()
+    }
+
+    /// Who may let it pass. A fault of syntax or shape can never be waived.
+    pub fn waivable(&self) -> Waivable {
+        if self.gate == 3 { self.waivable } else { Waivable::Never }
+    }
+
+    /// Whether a reviewer has waived it.
+    pub fn is_waived(&self) -> bool {
+        self.waived
+    }
+
+    /// Whether it is an error that is not waived.
+    pub fn blocks(&self) -> bool {
+        self.error && !self.waived
+    }
+
+    /// Whether it says that a check could not run.
+    pub(crate) fn is_failed_check(&self) -> bool {
+        self.from_check && self.code == "unchecked" && self.path.is_empty()
+    }
+
+    /// Whether it only warns that another open record has the same key.
+    pub(crate) fn is_open_twin(&self) -> bool {
+        self.duplicate_of.is_some() && !self.error
+    }
+}
+
+impl From<&Finding> for RecordedFinding {
+    fn from(finding: &Finding) -> RecordedFinding {
+        RecordedFinding {
+            gate: finding.gate(),
+            rule: finding.rule().map(str::to_owned),
+            scope: finding.__scope().to_vec(),
+            waivable: match finding.__waive() {
+                Waive::Reviewer => Waivable::Reviewer,
+                Waive::Approver => Waivable::Approver,
+                Waive::Never => Waivable::Never,
+            },
+            ..RecordedFinding::new(finding.severity(), finding.code(), finding.path(), finding.message())
+        }
+    }
+}
+
+impl fmt::Display for RecordedFinding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (at, waived) = (if self.path.is_empty() { "" } else { " at " }, if self.waived { "waived " } else { "" });
+        write!(f, "{waived}{}[{}]{at}{}: {}", self.severity(), self.code, self.path, self.message)
+    }
+}

@@ -1,0 +1,27 @@
+-- From format 1 to format 2. No row is rewritten: a record takes the new format when it is next written.
+
+CREATE TABLE files (
+    hash  TEXT NOT NULL PRIMARY KEY,
+    bytes BLOB NOT NULL
+) STRICT;
+
+CREATE TABLE record_files (
+    id       TEXT NOT NULL,
+    document TEXT NOT NULL,
+    hash     TEXT NOT NULL,
+    PRIMARY KEY (id, document, hash)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX record_files_by_hash ON record_files (hash);
+
+-- The new columns also make each write fail in a process of the first release that still has the store open.
+ALTER TABLE records ADD COLUMN key_definition TEXT NOT NULL DEFAULT '';
+ALTER TABLE records ADD COLUMN current_key TEXT;
+ALTER TABLE records ADD COLUMN held_key TEXT;
+ALTER TABLE records ADD COLUMN held_since TEXT;
+CREATE INDEX records_by_key_definition ON records (document, key_definition);
+CREATE INDEX records_by_current_key ON records (current_key) WHERE current_key IS NOT NULL;
+CREATE INDEX records_by_held_key ON records (held_key) WHERE held_key IS NOT NULL;
+
+-- A row for each erasure whose bytes may still be in free pages or in the log.
+CREATE TABLE unscrubbed (number INTEGER PRIMARY KEY AUTOINCREMENT) STRICT;
+INSERT INTO unscrubbed SELECT NULL WHERE EXISTS (SELECT 1 FROM records WHERE status = 'erased');

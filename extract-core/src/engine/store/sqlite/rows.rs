@@ -1,0 +1,132 @@
+//! Reading and writing the rows of records, entries, sources, files and leases.
+
+use std::time::Duration;
+
+use rusqlite::{Connection, OptionalExtension as _, Row, params};
+
+use super::fault::Fault;
+use super::keys;
+use crate::engine::key::{Key, Status};
+use crate::engine::store::{Commit, EntryRow, Page, Query, RecordRow, StoreErrorKind};
+
+pub(super) const PAGE_RECORDS: usize = 100;
+
+pub(super) fn record(connection: &Connection, key: &Key) -> Result<Option<RecordRow>, Fault> {
+    let sql = "SELECT id, document, entries, status, body FROM records WHERE id = ? AND document = ?";
+    connection.prepare_cached(sql)?.query_and_then([key.id(), key.document()], record_row)?.next().transpose()
+}
+
+pub(super) fn list(connection: &Connection, query: &Query, cursor: Option<&str>) -> Result<Page, Fault> {
+    let prefix = query.id_prefix().unwrap_or_default();
+    // A type's name is never empty and has no colon.
+    let (document, id) = cursor.and_then(|cursor| cursor.split_once(':')).unwrap_or(("", prefix));
+    // No UTF-8 text has the byte FF, so the ids with the prefix are those from it up to it and FF.
+    let sql = "SELECT id, document, entries, status, body FROM records
+               WHERE (id, document) > (?1, ?2) AND id < ?3 || CAST(x'ff' AS TEXT)
+                 AND (?4 IS NULL OR document = ?4) AND (?5 IS NULL OR status = ?5)
+               ORDER BY id, document";
+    page(connection, sql, params![id, document, prefix, query.document(), query.status().map(Status::name)])
+}
+
+/// The first page of the records that `sql` selects.
+pub(super) fn page(connection: &Connection, sql: &str, values: impl rusqlite::Params) -> Result<Page, Fault> {
+    let mut select = connection.prepare_cached(sql)?;
+    let records = select.query_and_then(values, record_row)?.take(PAGE_RECORDS).collect::<Result<Vec<_>, _>>()?;
+    let last = records.get(PAGE_RECORDS - 1).map(RecordRow::key);
+    let next = last.map(|key| format!("{}:{}", key.document(), key.id()));
+    Ok(Page::new(records, next))
+}
+
+pub(super) fn trail(connection: &Connection, key: &Key) -> Result<Vec<EntryRow>, Fault> {
+    let sql = "SELECT number, summary, data FROM entries WHERE id = ? AND document = ? ORDER BY number";
+    let entry = |row: &Row<'_>| Ok(EntryRow::new(count(row, 0)?, row.get::<_, String>(1)?, row.get(2)?));
+    connection.prepare_cached(sql)?.query_and_then([key.id(), key.document()], entry)?.collect()
+}
+
+pub(super) fn source(connection: &Connection, key: &Key) -> Result<Option<String>, Fault> {
+    let mut select = connection.prepare_cached("SELECT source FROM sources WHERE id = ? AND document = ?")?;
+    Ok(select.query_row([key.id(), key.document()], |row| row.get(0)).optional()?)
+}
+
+pub(super) fn file(connection: &Connection, key: &Key, hash: &str) -> Result<Option<Vec<u8>>, Fault> {
+    let sql = "SELECT bytes FROM record_files JOIN files USING (hash) WHERE id = ? AND document = ? AND hash = ?";
+    Ok(connection.prepare_cached(sql)?.query_row([key.id(), key.document(), hash], |row| row.get(0)).optional()?)
+}
+
+/// Applies a commit within the caller's transaction.
+pub(super) fn apply(connection: &Connection, commit: &Commit) -> Result<(), Fault> {
+    let record = commit.record();
+    let (id, document) = (record.key().id(), record.key().document());
+    if let Some(holder) = commit.holder()
+        && !end_lease(connection, record.key(), holder)?
+    {
+        return Err(StoreErrorKind::LeaseLost.into());
+    }
+    let mut select = connection.prepare_cached("SELECT entries FROM records WHERE id = ? AND document = ?")?;
+    let stored = select.query_row([id, document], |row| count(row, 0)).optional()?;
+    if stored.unwrap_or(0) != commit.expected() || keys::is_claimed_key_taken(connection, commit)? {
+        return Err(StoreErrorKind::Conflict.into());
+    }
+    if commit.erases() {
+        erase(connection, [id, document])?;
+    }
+    let sql = "INSERT INTO records (id, document, entries, status, body) VALUES (?1, ?2, ?3, ?4, ?5)
+               ON CONFLICT DO UPDATE SET entries = ?3, status = ?4, body = ?5, key_definition = ''";
+    let values = params![id, document, record.entries().cast_signed(), record.status().name(), record.body()];
+    execute(connection, sql, values)?;
+    for entry in commit.entries() {
+        let values = params![id, document, entry.number().cast_signed(), entry.summary(), entry.data()];
+        execute(connection, "INSERT INTO entries VALUES (?, ?, ?, ?, ?)", values)?;
+    }
+    if let Some(source) = commit.source() {
+        execute(connection, "INSERT OR REPLACE INTO sources VALUES (?, ?, ?)", [id, document, source])?;
+    }
+    for file in commit.files() {
+        execute(connection, "INSERT OR IGNORE INTO files VALUES (?, ?)", params![file.hash(), file.bytes()])?;
+        execute(connection, "INSERT OR IGNORE INTO record_files VALUES (?, ?, ?)", [id, document, file.hash()])?;
+    }
+    commit.index().map_or(Ok(()), |row| keys::index(connection, row))
+}
+
+fn erase(connection: &Connection, id_and_document: [&str; 2]) -> Result<(), Fault> {
+    for sql in [
+        "UPDATE entries SET data = NULL WHERE id = ?1 AND document = ?2",
+        "UPDATE records SET current_key = NULL, held_key = NULL, held_since = NULL WHERE id = ?1 AND document = ?2",
+        "DELETE FROM sources WHERE id = ?1 AND document = ?2",
+        "DELETE FROM files WHERE hash IN (SELECT hash FROM record_files WHERE id = ?1 AND document = ?2)
+           AND NOT EXISTS (SELECT 1 FROM record_files WHERE hash = files.hash AND (id, document) != (?1, ?2))",
+        "DELETE FROM record_files WHERE id = ?1 AND document = ?2",
+    ] {
+        execute(connection, sql, id_and_document)?;
+    }
+    execute(connection, "INSERT INTO unscrubbed DEFAULT VALUES", [])?;
+    Ok(())
+}
+
+/// Call it once the write lock is held, so that the wait for the lock does not use the lease up.
+pub(super) fn claim(connection: &Connection, key: &Key, holder: &str, duration: Duration) -> Result<bool, Fault> {
+    let now = jiff::Timestamp::now().as_millisecond();
+    let expires = now.saturating_add(duration.as_millis().try_into().unwrap_or(i64::MAX));
+    let sql = "INSERT INTO leases VALUES (?1, ?2, ?3, ?4)
+               ON CONFLICT DO UPDATE SET holder = ?3, expires = ?4 WHERE holder = ?3 OR expires <= ?5";
+    Ok(execute(connection, sql, params![key.id(), key.document(), holder, expires, now])? == 1)
+}
+
+pub(super) fn end_lease(connection: &Connection, key: &Key, holder: &str) -> Result<bool, Fault> {
+    let sql = "DELETE FROM leases WHERE id = ? AND document = ? AND holder = ?";
+    Ok(execute(connection, sql, [key.id(), key.document(), holder])? == 1)
+}
+
+pub(super) fn execute(connection: &Connection, sql: &str, values: impl rusqlite::Params) -> rusqlite::Result<usize> {
+    connection.prepare_cached(sql)?.execute(values)
+}
+
+pub(super) fn count(row: &Row<'_>, column: usize) -> rusqlite::Result<u64> {
+    row.get(column).map(i64::cast_unsigned)
+}
+
+fn record_row(row: &Row<'_>) -> Result<RecordRow, Fault> {
+    let key = Key::new(row.get::<_, String>(1)?, row.get::<_, String>(0)?);
+    let status = Status::from_name(&row.get::<_, String>(3)?).ok_or(StoreErrorKind::NewerFormat)?;
+    Ok(RecordRow::new(key, count(row, 2)?, status, row.get::<_, String>(4)?))
+}
