@@ -16,7 +16,21 @@ const LIBRARIES: &[(&str, &[&str])] = &[
     ("extract-derive", &["extract-syntax"]),
     ("extract-core", &["extract-derive"]),
     ("extract-schema", &["extract-syntax", "extract-core"]),
-    ("extract-xtask", &["extract-syntax", "extract-core", "extract-schema"]),
+    ("extract-formats", &["extract-core"]),
+    ("extract-postgres", &["extract-core"]),
+    ("extract-server", &["extract-core", "extract-formats", "extract-learn"]),
+    (
+        "extract-xtask",
+        &[
+            "extract-syntax",
+            "extract-core",
+            "extract-schema",
+            "extract-formats",
+            "extract-learn",
+            "extract-postgres",
+            "extract-server",
+        ],
+    ),
 ];
 
 /// Crates that read a command line or draw on a terminal.

@@ -1,0 +1,1 @@
+//! OCR, page images, and mail and office files for the engine of extract-core.

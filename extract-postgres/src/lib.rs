@@ -1,0 +1,1 @@
+//! A PostgreSQL store for the engine of extract-core.

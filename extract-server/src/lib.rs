@@ -1,0 +1,1 @@
+//! The HTTP service of extract-core: uploads, review, users and delivery.
