@@ -29,14 +29,28 @@ enum XtaskCommand {
     Engine(crate::engine::Command),
     #[cfg(not(feature = "engine"))]
     Run(NeedsEngine),
+    #[cfg(feature = "serve")]
+    #[command(flatten)]
+    Service(crate::engine::service::Command),
+    #[cfg(not(feature = "serve"))]
+    Serve(NeedsServe),
     Eval(crate::eval::Args),
 }
 
 /// Extract documents into records. This and the commands on records need the feature `engine`
 #[cfg(not(feature = "engine"))]
 #[derive(clap::Args)]
-#[command(aliases = ["add", "records", "show", "amend", "patch", "waive", "submit", "reject", "reopen", "erase", "recheck", "copy", "review"])]
+#[command(aliases = ["add", "records", "show", "amend", "patch", "waive", "submit", "reject", "reopen", "erase", "recheck", "copy", "outbox", "review"])]
 struct NeedsEngine {
+    #[arg(hide = true, allow_hyphen_values = true)]
+    arguments: Vec<OsString>,
+}
+
+/// Run the HTTP service. This, `user` and `deliver` need the feature `serve`
+#[cfg(not(feature = "serve"))]
+#[derive(clap::Args)]
+#[command(aliases = ["user", "deliver"])]
+struct NeedsServe {
     #[arg(hide = true, allow_hyphen_values = true)]
     arguments: Vec<OsString>,
 }
@@ -63,6 +77,10 @@ pub(crate) fn xtask(project: &Project, args: Vec<OsString>) -> ExitCode {
         XtaskCommand::Engine(command) => command.run(project),
         #[cfg(not(feature = "engine"))]
         XtaskCommand::Run(_) => anyhow::bail!("this command needs the feature `engine` of extract-xtask"),
+        #[cfg(feature = "serve")]
+        XtaskCommand::Service(command) => command.run(project),
+        #[cfg(not(feature = "serve"))]
+        XtaskCommand::Serve(_) => anyhow::bail!("this command needs the feature `serve` of extract-xtask"),
         XtaskCommand::Eval(args) => args.run(project),
     })
 }

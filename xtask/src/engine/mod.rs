@@ -18,6 +18,8 @@ mod recheck;
 mod records;
 mod review;
 mod run;
+#[cfg(feature = "serve")]
+pub(crate) mod service;
 mod show;
 mod store_args;
 mod words;
