@@ -168,7 +168,8 @@ impl Finding {
         if self.scope.is_empty() { std::slice::from_ref(&self.path) } else { &self.scope }
     }
 
-    /// Who may let it pass. A rule's `waive` also covers its `unchecked` and `arithmetic`, or a null would get round it.
+    /// Who may let it pass. A rule's `waive` also covers its `unchecked` and `arithmetic`, or a null would get round
+    /// it.
     #[doc(hidden)]
     pub fn __waive(&self) -> Waive {
         self.origin.as_ref().map_or(Waive::Reviewer, |origin| origin.rule.waive)

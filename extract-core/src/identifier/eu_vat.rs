@@ -1,5 +1,5 @@
-//! The VAT numbers of the member states, of Northern Ireland and of the One Stop Shop. Each state has a form and a check
-//! digit of its own. Where a person's number holds a date of birth, only the check digit is tested.
+//! The VAT numbers of the member states, of Northern Ireland and of the One Stop Shop. Each state has a form and a
+//! check digit of its own. Where a person's number holds a date of birth, only the check digit is tested.
 
 use super::{is_digits, modulo_97};
 
@@ -39,7 +39,7 @@ fn in_digits(country: &str, digits: Digits<'_>) -> bool {
         ("BG", 10) => {
             sum(&[2, 4, 8, 5, 10, 9, 7, 3, 6]) % 11 % 10 == last
                 || sum(&[21, 19, 17, 13, 11, 9, 7, 3, 1]) % 10 == last
-                || sum(&[4, 3, 2, 7, 6, 5, 4, 3, 2, 1]) % 11 == 0
+                || sum(&[4, 3, 2, 7, 6, 5, 4, 3, 2, 1]).is_multiple_of(11)
         }
         ("CZ", 8) => digits.at(0) != 9 && (11 - sum(&[8, 7, 6, 5, 4, 3, 2]) % 11) % 10 == last,
         ("CZ", 9) if digits.at(0) == 6 => (18 - (10 - sum(&[0, 8, 7, 6, 5, 4, 3, 2]) % 11)) % 10 == last,
@@ -47,14 +47,15 @@ fn in_digits(country: &str, digits: Digits<'_>) -> bool {
         ("CZ", 9) => digits.value() < 540_000_000 && (1..=12).contains(&(digits.value() / 100_000 % 50)),
         ("CZ", 10) => is_birth_number(digits),
         ("DE", 9) => digits.at(0) != 0 && digits.holds_modulo_11_10(),
-        ("DK", 8) => digits.at(0) != 0 && sum(&[2, 7, 6, 5, 4, 3, 2, 1]) % 11 == 0,
-        ("EE", 9) => sum(&[3, 7, 1, 3, 7, 1, 3, 7, 1]) % 10 == 0,
+        ("DK", 8) => digits.at(0) != 0 && sum(&[2, 7, 6, 5, 4, 3, 2, 1]).is_multiple_of(11),
+        ("EE", 9) => sum(&[3, 7, 1, 3, 7, 1, 3, 7, 1]).is_multiple_of(10),
         ("EL" | "GR", 9) => sum(&[256, 128, 64, 32, 16, 8, 4, 2]) % 11 % 10 == last,
-        // A seller from outside the Union, in the One Stop Shop. The number begins with its state's, and has no public check.
+        // A seller from outside the Union, in the One Stop Shop. The number begins with its state's, and has no public
+        // check.
         ("EU", 9) => MEMBER_STATES.contains(&(digits.value() / 1_000_000)),
-        ("FI", 8) => sum(&[7, 9, 10, 5, 8, 4, 2, 1]) % 11 == 0,
+        ("FI", 8) => sum(&[7, 9, 10, 5, 8, 4, 2, 1]).is_multiple_of(11),
         ("HR", 11) => digits.holds_modulo_11_10(),
-        ("HU", 8) => sum(&[9, 7, 3, 1, 9, 7, 3, 1]) % 10 == 0,
+        ("HU", 8) => sum(&[9, 7, 3, 1, 9, 7, 3, 1]).is_multiple_of(10),
         // The three digits before the last name a tax office.
         ("IT", 11) => {
             digits.value() >= 10_000
@@ -68,7 +69,7 @@ fn in_digits(country: &str, digits: Digits<'_>) -> bool {
         ("LU", 8) => digits.value() / 100 % 89 == digits.value() % 100,
         ("LV", 11) if digits.at(0) > 3 => sum(&[9, 1, 4, 8, 3, 10, 2, 5, 7, 6, 1]) % 11 == 3,
         ("LV", 11) => (1 + sum(&[10, 5, 8, 4, 2, 1, 6, 3, 7, 9])) % 11 % 10 == last,
-        ("MT", 8) => digits.at(0) != 0 && sum(&[3, 4, 6, 7, 8, 9, 10, 1]) % 37 == 0,
+        ("MT", 8) => digits.at(0) != 0 && sum(&[3, 4, 6, 7, 8, 9, 10, 1]).is_multiple_of(37),
         ("PL", 10) => sum(&[6, 5, 7, 2, 3, 4, 5, 6, 7]) % 11 == last,
         ("PT", 9) => digits.at(0) != 0 && (11 - sum(&[9, 8, 7, 6, 5, 4, 3, 2]) % 11) % 11 % 10 == last,
         ("RO", length @ 2..=10) => {
@@ -101,7 +102,7 @@ fn is_birth_number(digits: Digits<'_>) -> bool {
 
 fn austria(rest: &str) -> Option<bool> {
     let digits = Digits::exactly(8, rest.strip_prefix('U')?)?;
-    let sum: u64 = (0..7).map(|at| if at % 2 == 0 { digits.at(at) } else { doubled(digits.at(at)) }).sum();
+    let sum: u64 = (0..7).map(|at| if at % 2 == 1 { doubled(digits.at(at)) } else { digits.at(at) }).sum();
     Some((sum + 4 + digits.last()).is_multiple_of(10))
 }
 
@@ -124,7 +125,7 @@ fn spain(rest: &str) -> Option<bool> {
     if let Some(leading) = leading {
         return Some(check == letter("TRWAGMYFPDXBNJZSQVHLCKE", leading as u64 * 10_000_000 + digits.value())?);
     }
-    let sum: u64 = (0..7).map(|at| if at % 2 == 0 { doubled(digits.at(at)) } else { digits.at(at) }).sum();
+    let sum: u64 = (0..7).map(|at| if at % 2 == 1 { digits.at(at) } else { doubled(digits.at(at)) }).sum();
     let spellings = ["0123456789", "JABCDEFGHI"].map(|alphabet| letter(alphabet, 10 - sum % 10));
     Some("ABCDEFGHJNPQRSUVW".contains(first) && spellings.contains(&Some(check)))
 }

@@ -34,7 +34,8 @@ impl Run<'_> {
         }
     }
 
-    /// Without the feature, [`fit::identifier`](crate::fit::identifier) fails the build. This keeps that error the only one.
+    /// Without the feature, [`fit::identifier`](crate::fit::identifier) fails the build. This keeps that error the only
+    /// one.
     #[cfg(not(feature = "identifiers"))]
     pub fn identifier(&mut self, _: &Path<'_>, _: &'static Field, _: &Tokens<'_>) {}
 

@@ -148,7 +148,8 @@ impl<'s> Run<'s> {
         }
     }
 
-    /// Runs a rule that is one `running`. Every balance after a wrong amount is wrong too, so it reports the first alone.
+    /// Runs a rule that is one `running`. Every balance after a wrong amount is wrong too, so it reports the first
+    /// alone.
     #[inline]
     pub fn running<'v, T>(
         &mut self,

@@ -1,5 +1,5 @@
-//! A rule's text, read back into a tree. The derive gives each rule one spelling, so the grammar here is small, and a type
-//! pays for its words with no constant beside that text.
+//! A rule's text, read back into a tree. The derive gives each rule one spelling, so the grammar here is small, and a
+//! type pays for its words with no constant beside that text.
 
 /// The binary operators, from the loosest to the tightest.
 const OPERATORS: [&[&str]; 5] = [&["||"], &["&&"], &["==", "!=", "<=", ">=", "<", ">"], &["+", "-"], &["*", "/"]];

@@ -18,8 +18,8 @@ use crate::shape::Root;
 use label::Spot;
 
 impl Report {
-    /// Each of the [`findings`](Self::findings) in a clerk's words, in the same order. `reply` is the text that the gates
-    /// read, or the value's `to_json()`.
+    /// Each of the [`findings`](Self::findings) in a clerk's words, in the same order. `reply` is the text that the
+    /// gates read, or the value's `to_json()`.
     ///
     /// The words are the rule's `explain` or what its function said, and are otherwise made from the labels and values.
     /// Unlike the report itself, they hold document data: they are for a person's eyes, not for a log.
