@@ -15,8 +15,11 @@ use super::model::Model;
 use super::record::Record;
 use super::records::Records;
 use super::source::{Decoder, Decoders};
-use crate::any::{AnyContext, AnyDocument, documents};
+use crate::any::{AnyContext, AnyDocument, Options, documents};
 use crate::json::Json;
+use crate::rules::Grounding;
+use crate::schema::__private::{DIALECTS, schema};
+use crate::{Dialect, Report, Schema, SchemaError};
 
 /// How long a claim lasts unless the caller says otherwise. A live worker renews it.
 const LEASE: Duration = Duration::from_secs(15);
@@ -176,6 +179,46 @@ impl DynEngine {
         self.judge.root().name
     }
 
+    /// The version of its type.
+    pub fn version(&self) -> u32 {
+        self.judge.root().version
+    }
+
+    /// Its type's JSON Schema.
+    ///
+    /// # Errors
+    ///
+    /// If the type is beyond the limits of the dialect's provider.
+    pub fn schema(&self, dialect: Dialect) -> Result<Schema, SchemaError> {
+        schema(self.judge.root(), dialect)
+    }
+
+    /// The dialects in which its type has a [`schema`](Self::schema), the full one first.
+    pub fn dialects(&self) -> Vec<Dialect> {
+        DIALECTS.iter().copied().filter(|dialect| self.schema(*dialect).is_ok()).collect()
+    }
+
+    /// Runs the three gates on `json`, and stores nothing. It gives their report and, if `json` has the type's shape, the
+    /// value as wire text.
+    ///
+    /// There is no source, so `grounded` is skipped, and no record, so no [`Check`] runs.
+    pub fn validate(&self, json: &[u8]) -> (Report, Option<String>) {
+        let context = self.judge.context.as_ref().map(|(context, _)| context);
+        let options = Options { context, grounding: Grounding::Skipped, ..Options::default() };
+        let outcome = self.judge.document.run(json, &options);
+        (outcome.report, outcome.value)
+    }
+
+    /// Whether it has a model to extract with.
+    pub fn has_model(&self) -> bool {
+        self.model.is_some()
+    }
+
+    /// Whether its type's rules need a context, and it has been given none.
+    pub fn lacks_context(&self) -> bool {
+        self.judge.require_context().is_err()
+    }
+
     /// The store's records, for lists, trails, sources and copies.
     pub fn records(&self) -> &Records {
         &self.records
@@ -200,6 +243,25 @@ impl DynEngine {
             self.document()
         )))
     }
+}
+
+impl Records {
+    /// Grants or renews the turn to deliver the store's events, for `duration`, unless another holder has it.
+    ///
+    /// Processes that deliver only in their turn send no event side by side, and none after the one that replaced it.
+    pub async fn claim_delivery(&self, holder: &str, duration: Duration) -> Result<bool, Error> {
+        Ok(self.store.claim(&delivery_key(), holder, duration).await?)
+    }
+
+    /// Ends the turn to deliver, if it is `holder`'s.
+    pub async fn release_delivery(&self, holder: &str) -> Result<(), Error> {
+        Ok(self.store.release(&delivery_key(), holder).await?)
+    }
+}
+
+/// The turn to deliver is a lease on a key that no record has, as no type's name holds a space.
+fn delivery_key() -> Key {
+    Key::new("the outbox", "delivery")
 }
 
 impl fmt::Debug for DynEngine {
