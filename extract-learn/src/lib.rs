@@ -33,6 +33,8 @@
 
 mod bound;
 mod candidates;
+#[cfg(feature = "engine")]
+mod check;
 mod error;
 mod file;
 mod graph;
@@ -50,3 +52,8 @@ pub use error::Error;
 pub use learner::{Example, Learner};
 pub use reader::{Mode, Reader};
 pub use score::{Choice, Score};
+
+/// Runs the example of the manual's page.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/learn.md")]
+struct Manual;

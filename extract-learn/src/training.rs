@@ -7,8 +7,8 @@ use crate::value::Kind;
 
 const LEARNING_RATE: f32 = 0.2;
 
-/// A large set needs fewer passes than a small one. It gets as many as make this number of steps, and at least two.
-const STEPS: usize = 20_000;
+/// A large set needs fewer passes than a small one. It gets as many as make this number of steps, and at least one.
+const STEPS: usize = 10_000;
 
 /// A node with a smaller gradient is passed over, which saves most of the work once the weights are good.
 const NEGLIGIBLE: f32 = 1e-4;
@@ -35,7 +35,7 @@ pub(crate) fn fit(mut cases: Vec<Case<'_>>, kind: Kind, listed: bool) -> Model {
     let model = Model { weights: vec![0.0; SLOTS], listed, any_sign };
     let mut descent = Descent { model, slots: vec![Slot::default(); SLOTS], touched: Vec::new() };
     let most_passes = if kind == Kind::String { 10 } else { 20 };
-    for pass in 0..(STEPS / cases.len().max(1)).clamp(2, most_passes) {
+    for pass in 0..(STEPS / cases.len().max(1)).clamp(1, most_passes) {
         cases.sort_by_key(|case| case.document.number(pass));
         cases.iter().for_each(|case| descent.step(case));
     }

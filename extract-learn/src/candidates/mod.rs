@@ -1,6 +1,6 @@
 //! The values that a field could mean in one document, each place with its features.
 //!
-//! No feature holds a number that the document prints: digits count only by their shape.
+//! No feature holds a number that the document prints: digits count only by their shape, and an amount's last digit.
 
 /// The hash of a feature's name, which is computed while compiling.
 macro_rules! name {

@@ -2,6 +2,8 @@
 
 #![allow(clippy::unwrap_used)]
 
+#[cfg(feature = "engine")]
+mod invoices;
 mod receipts;
 
 use std::path::{Path, PathBuf};

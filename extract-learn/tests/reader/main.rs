@@ -4,6 +4,8 @@
 
 mod certifying;
 mod claims;
+#[cfg(feature = "engine")]
+mod engine;
 mod file;
 mod scoring;
 
