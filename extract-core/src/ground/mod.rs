@@ -14,6 +14,8 @@ mod layout;
 mod lenient;
 mod location;
 mod page;
+#[cfg(feature = "engine")]
+mod page_text;
 mod printings;
 mod punctuation;
 mod rank;
@@ -30,6 +32,8 @@ pub use convention::{DateOrder, DecimalMark};
 pub use layout::LayoutError;
 pub use location::{Location, Place, Region};
 pub use page::{Page, PageWords};
+#[cfg(feature = "engine")]
+pub(crate) use page_text::PageText;
 pub use source::Source;
 pub use transcript::{Reading, Transcript, Word};
 

@@ -8,7 +8,7 @@ use super::tokens::MAX_BYTES;
 use super::{DateOrder, DecimalMark, LayoutError, Page, PageWords, layout};
 
 /// What stands between two pages of the text.
-const PAGE_BREAK: char = '\u{c}';
+pub(super) const PAGE_BREAK: char = '\u{c}';
 
 /// A document's text, with pages and word boxes where they are known.
 ///

@@ -1,14 +1,40 @@
 //! A PDF's text, order, boxes and scans, and PDFs that are broken.
 
+mod embedded;
+mod forms;
+mod pictures;
+mod tables;
+mod visibility;
+
 use std::time::Duration;
 
 use extract_core::engine::source::{Input, InputFile, Pages};
 use extract_core::ground::__private::words;
 
-use crate::pdf_writer::{SCAN, pdf, pdf_with, text_at};
+use crate::pdf_writer::{Extras, SCAN, deflated, pdf, pdf_with, stream, text_at};
 
 fn shown(operators: &str) -> String {
     format!("BT /Plain 10 Tf 72 700 Td {operators} ET")
+}
+
+/// The text of a PDF that is read whole: with no warning, and no need to send the file.
+#[track_caller]
+fn text_of(bytes: Vec<u8>) -> String {
+    let input = Input::from_bytes(bytes).unwrap();
+    assert_eq!((input.warnings(), input.file().is_some()), (Vec::new(), false), "{}", input.source().text());
+    input.source().text().to_owned()
+}
+
+/// Each case is the content of a page, and its text.
+#[track_caller]
+fn assert_read_as<const N: usize>(cases: [(String, &str); N]) {
+    assert_eq!(cases.each_ref().map(|(content, _)| text_of(pdf(&[content]))), cases.map(|(_, text)| text));
+}
+
+#[track_caller]
+fn assert_warns(bytes: Vec<u8>, cause: &str) {
+    let warnings = Input::from_bytes(bytes).unwrap().warnings();
+    assert!(matches!(warnings.as_slice(), [only] if only.contains(cause)), "{cause}: {warnings:?}");
 }
 
 #[test]
@@ -32,6 +58,68 @@ fn text_comes_in_reading_order_however_it_is_drawn() {
     let found =
         cases.each_ref().map(|(content, _)| Input::from_bytes(pdf(&[content])).unwrap().source().text().to_owned());
     assert_eq!(found, cases.map(|(_, text)| text));
+}
+
+#[test]
+fn characters_are_those_that_a_viewer_shows() {
+    let stated = |text: &str, glyphs: &str| format!("/Span << /ActualText {text} >> BDC {glyphs} EMC");
+    assert_read_as([
+        (shown(&format!("/Mapped 10 Tf {}", stated("(61.20)", "(vq.rp) Tj"))), "61.20"),
+        (shown(&format!("/Mapped 10 Tf {} (5) Tj", stated("<FEFF2212>", "(p) Tj"))), "−5"),
+        (shown(&stated("(99.99)", "(61.20) Tj")), "61.20"),
+        (shown(&format!("{} (5.00) Tj", stated("()", "(-) Tj"))), "-5.00"),
+        (shown("/Mapped 10 Tf (d5.00) Tj"), "-5.00"),
+        (shown("/Mapped 10 Tf (-5.00) Tj"), "-5.00"),
+        (shown("(5.00) Tj") + " 67 702.6 4 0.7 re f", "-5.00"),
+        (shown("(5.00) Tj") + " 55 702.6 4 0.7 re f 61 702.6 4 0.7 re f 67 702.6 4 0.7 re f", "5.00"),
+        (shown("/Mapped 10 Tf (p 0123 456) Tj"), "\u{e000} 0123 456"),
+        (shown("/Standard 10 Tf [(ao) -111 (\\303) 444 (ut)] TJ"), "août"),
+        (shown("/Standard 10 Tf [(fac) 416 (\\313) -83 (ade na\\365) 305 (\\310) 28 (ve)] TJ"), "façade naïve"),
+        (shown("(2^8 a~b) Tj"), "2^8 a~b"),
+    ]);
+    assert_warns(pdf(&[&shown("(Total due ) Tj /Mapped 10 Tf (vq.rp) Tj")]), "no text for (1)");
+}
+
+#[test]
+fn numbers_and_latin_words_keep_their_order_in_hebrew() {
+    let between =
+        |text: &str| shown(&format!("/Hebrew 10 Tf (cb ) Tj /Plain 10 Tf ({text}) Tj /Hebrew 10 Tf ( ba) Tj"));
+    assert_read_as([
+        (between("1 234.50"), "אב 1 234.50 בג"),
+        (between("2026-0417"), "אב 2026-0417 בג"),
+        (between("IL62 0108 0000"), "אב IL62 0108 0000 בג"),
+        (between("-5.00 17%"), "אב -5.00 17% בג"),
+        (between("\\(12\\)"), "אב (12) בג"),
+        (shown("(2026-0417:) Tj /Hebrew 10 Tf (cba) Tj"), "אבג:2026-0417"),
+        (shown("(Paid to ) Tj /Hebrew 10 Tf (cb ba) Tj /Plain 10 Tf ( on 3 May) Tj"), "Paid to אב בג on 3 May"),
+    ]);
+}
+
+#[test]
+fn rows_hold_on_a_turned_page_and_on_a_tilted_scan() {
+    let rows = [("Work gloves", "10.50"), ("TOTAL", "23.80"), ("CASH", "30.00"), ("CHANGE", "6.20")];
+    let expected = "Work gloves  10.50\nTOTAL  23.80\nCASH  30.00\nCHANGE  6.20";
+    // Each word is level, and stands higher by `slope` for each point from the left.
+    let lines = |slope: f64| {
+        let words = rows.iter().zip(0..).flat_map(|((label, amount), row)| {
+            let words = label.split(' ').zip([60.0, 86.0]).chain([(*amount, 520.0)]);
+            words.map(move |(word, x)| (word, x, f64::from(600 - 15 * row) + slope * x))
+        });
+        words.map(|(word, x, y)| format!("BT /Plain 10 Tf {x} {y} Td ({word}) Tj ET ")).collect::<String>()
+    };
+    for turn in [90, 180, 270] {
+        assert_eq!(text_of(pdf_with(&format!("/Rotate {turn}"), "", &[&lines(0.0)])), expected);
+    }
+    for degrees in [-4.0, -0.7, 1.0, 1.9, 3.0_f64] {
+        let ((sin, cos), scan) = (degrees.to_radians().sin_cos(), format!("{SCAN} 3 Tr"));
+        let stamp = text_at(60, 300, &"word ".repeat(16));
+        let tilted = format!("{scan} {cos} {sin} {} {cos} 0 0 cm {}{stamp}", -sin, lines(0.0));
+        let level_words = format!("{scan} {}{}", lines(sin), text_at(60, 300, &"w".repeat(64)));
+        for content in [tilted, level_words] {
+            let text = text_of(pdf(&[&content]));
+            assert!(text.starts_with(expected), "{degrees}: {text}");
+        }
+    }
 }
 
 #[test]
@@ -96,6 +184,59 @@ fn a_damaged_pdf_is_an_error_and_never_a_shorter_text() {
         let error = Input::from_bytes(bytes).unwrap_err();
         assert!(error.code() == "unreadable" && error.to_string().contains("damaged"), "{error}");
     }
+}
+
+#[test]
+fn a_part_that_is_left_out_is_a_warning() {
+    let (date, total) = (text_at(72, 720, "14 March"), text_at(72, 700, "Total 8.25"));
+    let (draws_extra, packed) = (format!("{date} /Extra Do"), deflated(total.as_bytes()));
+    let with = |object: Vec<u8>| Extras { objects: vec![object], ..Extras::default() }.pdf(&[&draws_extra]);
+    let form = |data: &[u8]| with(stream("/Subtype /Form /BBox [0 0 600 800] /Filter /FlateDecode", data));
+    assert_eq!(text_of(form(&packed)), "14 March\nTotal 8.25");
+    assert_eq!(text_of(form(&packed[..packed.len() - 4])), "14 March\nTotal 8.25");
+    let altered: Vec<u8> = packed.iter().map(|byte| if *byte == b'8' { b'9' } else { *byte }).collect();
+    let second_part = Extras { objects: vec![stream("/Filter /FlateDecode", b"not flate")], ..Extras::default() };
+    let damaged = [
+        form(b"not flate at all"),
+        form(&packed[..packed.len() - 20]),
+        form(&altered),
+        with(stream("/Subtype /Form", total.as_bytes())),
+        pdf(&[&draws_extra]),
+        pdf(&[&format!("{date} /one /two l {total}")]),
+        replaced(&second_part.pdf(&[&date]), "/Contents 8 0 R        ", "/Contents [8 0 R 9 0 R]"),
+        replaced(&pdf(&[&date, &total]), "/Contents 10 0 R", "/Contents 99 0 R"),
+    ];
+    damaged.into_iter().for_each(|bytes| assert_warns(bytes, "damaged or missing part"));
+    assert_warns(pdf(&[&format!("{date} BT /Absent 10 Tf 72 700 Td (\\200 8.25) Tj ET")]), "missing font");
+    assert_warns(replaced(&pdf(&[&date, &total]), "9 0 R ]", "0 0 R ]"), "only 1 of its 2 pages");
+}
+
+/// `new` is as long as `old`, so that no object moves.
+fn replaced(bytes: &[u8], old: &str, new: &str) -> Vec<u8> {
+    let at = bytes.windows(old.len()).position(|window| window == old.as_bytes()).unwrap();
+    [&bytes[..at], new.as_bytes(), &bytes[at + new.len()..]].concat()
+}
+
+#[test]
+fn padding_and_blank_pages_are_no_damage() {
+    let whole = pdf(&[&text_at(72, 700, "One"), ""]);
+    for padding in [0, b' ', b'x'] {
+        assert_eq!(text_of([whole.clone(), vec![padding; 80_000]].concat()), "One\u{c}");
+    }
+    for blank in ["/Contents null  ", "/Contents []    ", "                "] {
+        assert_eq!(text_of(replaced(&whole, "/Contents 10 0 R", blank)), "One\u{c}");
+    }
+    let cut_update = [whole.as_slice(), b"8 0 obj\n<< /Length 40 >>\nstream\nBT"].concat();
+    assert!(Input::from_bytes(cut_update).unwrap_err().to_string().contains("end is missing"));
+}
+
+#[test]
+fn a_file_whose_content_is_not_on_its_pages_says_so() {
+    let with = |catalog| Extras { catalog, ..Extras::default() }.pdf(&[&text_at(72, 700, "Please wait...")]);
+    let error = Input::from_bytes(with("/NeedsRendering true /AcroForm << /XFA [] >>")).unwrap_err();
+    assert!(error.code() == "unsupported" && error.to_string().contains("XFA"), "{error}");
+    assert_warns(with("/AcroForm << /Fields [] /XFA [] >>"), "XFA");
+    assert_warns(with("/Collection << >>"), "portfolio");
 }
 
 #[test]

@@ -30,12 +30,12 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
 /// A document's bytes, not yet decoded. Its [`hash`](Self::hash) tells cheaply whether it has been seen before.
 #[derive(Clone)]
 pub struct InputFile {
-    bytes: Arc<[u8]>,
+    pub(super) bytes: Arc<[u8]>,
     hash: String,
     path: Option<PathBuf>,
     layout: Option<PathBuf>,
     pages: Option<Pages>,
-    timeout: Duration,
+    pub(super) timeout: Duration,
     decoders: Decoders,
 }
 
@@ -204,7 +204,7 @@ impl InputFile {
         StoredFile { hash: self.hash.clone(), media_type: media_type.to_owned(), bytes: Arc::clone(&self.bytes) }
     }
 
-    fn is_pdf(&self) -> bool {
+    pub(super) fn is_pdf(&self) -> bool {
         self.has_extension(&["pdf"]) || self.bytes.starts_with(b"%PDF-")
     }
 

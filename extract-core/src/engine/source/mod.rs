@@ -3,6 +3,7 @@
 //! Nothing is cut short. What is too large or cannot be read is a [`SourceError`].
 
 mod decoder;
+mod embedded;
 mod error;
 mod file;
 mod folder;
@@ -14,6 +15,7 @@ mod pdf;
 
 pub use decoder::Decoder;
 pub(crate) use decoder::Decoders;
+pub use embedded::EmbeddedFile;
 pub use error::SourceError;
 pub use file::InputFile;
 pub use folder::FoundFiles;

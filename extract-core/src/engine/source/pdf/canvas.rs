@@ -1,87 +1,77 @@
-//! What a page draws: each glyph with its text and place, and enough about the rest to tell a scan.
-
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+//! Records what a page draws: glyphs, what is painted over and under them, lines and pictures.
 
 use hayro_interpret::font::{Glyph as Drawn, GlyphRun};
-use hayro_interpret::hayro_cmap::{BfString, WritingMode};
-use hayro_interpret::kurbo::{Affine, BezPath, PathEl, Rect, Vec2};
-use hayro_interpret::{BlendMode, ClipPath, Device, DrawMode, DrawProps, Image, ImageDrawProps, SoftMask};
+use hayro_interpret::hayro_cmap::WritingMode;
+use hayro_interpret::hayro_syntax::object::Dict;
+use hayro_interpret::kurbo::{Affine, BezPath, Point, Rect, Shape as _, Vec2};
+use hayro_interpret::{
+    BlendMode, ClipPath, Device, DrawMode, DrawProps, FillRule, Image, ImageDrawProps, Paint, SoftMask,
+};
 
-use super::words::Glyph;
+use super::glyph::{ASCENT, DESCENT, Glyph, Ink};
+use super::layers::{Area, Coat, Layers};
+use super::pictures::Picture;
+use super::strokes::{Strokes, THIN};
+use super::{Budget, characters, layout, strings};
 
-/// About a thousand dense pages.
-const MAX_GLYPHS: usize = 5_000_000;
 /// The units of a glyph's own space in one em.
 const EM: f64 = 1000.0;
-/// The usual extent of a line above and below its baseline, in ems.
-const ASCENT: f64 = 0.8;
-const DESCENT: f64 = 0.2;
-/// A scanner's stamp or a page number has no more characters than this.
-const STAMP_GLYPHS: usize = 60;
-/// So many curves on a page without text are letters drawn as outlines.
-const OUTLINE_CURVES: usize = 500;
-
-/// The work that one file may still take.
-#[derive(Default)]
-pub(super) struct Budget {
-    glyphs: AtomicUsize,
-    cancelled: AtomicBool,
-}
-
-impl Budget {
-    pub(super) fn cancel(&self) {
-        self.cancelled.store(true, Relaxed);
-    }
-
-    pub(super) fn is_overdrawn(&self) -> bool {
-        self.glyphs.load(Relaxed) > MAX_GLYPHS
-    }
-
-    /// Whether to go on. The interpreter cannot be told to stop, so its thread is unwound, which runs no panic hook.
-    fn spend(&self, glyphs: usize) -> bool {
-        self.glyphs.fetch_add(glyphs, Relaxed);
-        let spent = self.is_overdrawn() || self.cancelled.load(Relaxed);
-        if spent && cfg!(panic = "unwind") {
-            std::panic::resume_unwind(Box::new(()));
-        }
-        !spent
-    }
-}
+/// Type of less than this share of the page's shorter side is a speck: 0.6 points on A4.
+const SPECK: f64 = 0.001;
+/// Paint that is fainter than this, out of 255, does not show.
+const FAINT: u8 = 5;
 
 pub(super) struct Canvas<'b> {
-    area: Rect,
-    budget: &'b Budget,
-    glyphs: Vec<Glyph>,
-    unmapped: usize,
-    image_area: f64,
-    curves: usize,
+    pub(super) page: Rect,
+    pub(super) budget: &'b Budget,
+    pub(super) glyphs: Vec<Glyph>,
+    pub(super) layers: Layers,
+    pub(super) strokes: Strokes,
+    pub(super) pictures: Vec<Picture>,
+    /// Each is within those before it.
+    clips: Vec<Area>,
+    /// The opacity of each open group, with those around it. One that is masked or blended counts as half.
+    groups: Vec<f32>,
+    /// For each open span of marked content, its first glyph and the text that it states for its glyphs.
+    spans: Vec<(usize, Option<String>)>,
 }
 
 impl<'b> Canvas<'b> {
-    pub(super) fn new(area: Rect, budget: &'b Budget) -> Canvas<'b> {
-        Canvas { area, budget, glyphs: Vec::new(), unmapped: 0, image_area: 0.0, curves: 0 }
+    pub(super) fn new(page: Rect, budget: &'b Budget) -> Canvas<'b> {
+        Canvas {
+            page,
+            budget,
+            glyphs: Vec::new(),
+            layers: Layers::new(page),
+            strokes: Strokes::new(page),
+            pictures: Vec::new(),
+            clips: Vec::new(),
+            groups: Vec::new(),
+            spans: Vec::new(),
+        }
     }
 
-    /// Whether the page has to be looked at to be read: it is a picture, or its letters are outlines or have no text.
-    pub(super) fn is_scan(&self) -> bool {
-        let readable = self.glyphs.iter().filter(|glyph| !glyph.is_space()).count().saturating_sub(self.unmapped);
-        let pictured = self.image_area / self.area.area();
-        self.unmapped > readable
-            || (readable <= STAMP_GLYPHS && pictured >= 0.5)
-            || (readable == 0 && (pictured >= 0.05 || self.curves >= OUTLINE_CURVES))
+    fn clip(&self) -> Area {
+        self.clips.last().cloned().unwrap_or_else(|| Area::from(self.page))
     }
 
-    /// How many glyphs have no known text.
-    pub(super) fn unmapped(&self) -> usize {
-        self.unmapped
+    fn opacity(&self) -> f32 {
+        self.groups.last().copied().unwrap_or(1.0)
     }
 
-    pub(super) fn into_glyphs(self) -> Vec<Glyph> {
-        let is_noise = self.unmapped * 2 > self.glyphs.iter().filter(|glyph| !glyph.is_space()).count();
-        if is_noise { Vec::new() } else { self.glyphs }
+    fn ink(&self, props: &DrawProps<'_>) -> Ink {
+        let Paint::Color(colour) = &props.paint else { return Ink::Mixed };
+        let [red, green, blue, alpha] = colour.to_rgba().to_rgba8();
+        match (f32::from(alpha) * self.opacity()) as u8 {
+            ..FAINT => Ink::Invisible,
+            250.. if props.soft_mask.is_none() && props.blend_mode == BlendMode::Normal => {
+                Ink::Colour([red, green, blue])
+            }
+            _ => Ink::Mixed,
+        }
     }
 
-    fn place(&mut self, drawn: &Drawn<'_>, transform: Affine, vertical: bool) {
+    fn place(&self, drawn: &Drawn<'_>, transform: Affine, vertical: bool, ink: Ink) -> Option<Glyph> {
         let advance = match drawn {
             Drawn::Outline(glyph) => glyph.advance_width(),
             Drawn::Type3(glyph) => glyph.advance_width(),
@@ -89,64 +79,146 @@ impl<'b> Canvas<'b> {
         let advance = advance.map_or(EM / 2.0, f64::from);
         // A Type 3 font may use any scale, and then its widths are the only sign of its size.
         let em = if matches!(drawn, Drawn::Type3(_)) && advance > 2.0 * EM { 2.0 * advance } else { EM };
-        let cell = Rect::new(0.0, -DESCENT * em, advance, ASCENT * em);
-        let bounds = transform.transform_rect_bbox(cell);
-        if !bounds.is_finite() || !bounds.overlaps(self.area) {
-            return;
+        let bounds = transform.transform_rect_bbox(Rect::new(0.0, -DESCENT * em, advance, ASCENT * em));
+        if !bounds.is_finite() || !bounds.overlaps(self.page) {
+            return None;
         }
-        let text = match drawn.as_unicode() {
-            Some(BfString::Char(character)) => character.to_string(),
-            Some(BfString::String(text)) => text,
-            None => String::from(char::REPLACEMENT_CHARACTER),
-        };
-        // A gap in a number must show, or `1?0` would be read as 10.
-        let unknown = |c: char| c.is_control() && !c.is_whitespace();
-        let text = if text.contains(unknown) { text.replace(unknown, "\u{fffd}") } else { text };
-        self.unmapped += usize::from(text.contains(char::REPLACEMENT_CHARACTER));
         let [a, b, c, d, x, y] = transform.as_coeffs();
         let (across, up) = (Vec2::new(a, b), Vec2::new(c, d));
-        let (origin, forward, size) = if vertical {
-            (Vec2::new(x, y), -up * em, across.hypot() * em)
-        } else {
-            (Vec2::new(x, y), across * advance, up.hypot() * em)
+        let (forward, advance, size) =
+            if vertical { (-up, em, across.length() * em) } else { (across, advance, up.length() * em) };
+        let scale = forward.length();
+        let mut glyph = Glyph {
+            text: characters::text_of(drawn, advance > 0.0, ink != Ink::Invisible),
+            bounds,
+            origin: Point::new(x, y),
+            along: forward / scale,
+            advance: advance.abs() * scale,
+            size,
+            ink,
+            depth: self.layers.len(),
+            run: 0,
         };
-        let heading = if vertical { -up } else { across };
-        self.glyphs.push(Glyph::new(text, bounds, origin, heading, forward.hypot(), size));
+        // The probes miss a glyph that is mirrored or in a column, so the middle of its box is tried too.
+        let is_in = |clip: &Area| glyph.probes().into_iter().chain([bounds.center()]).any(|point| clip.contains(point));
+        let is_speck =
+            size.max(glyph.advance) < SPECK * self.page.size().min_side() && matches!(drawn, Drawn::Outline(_));
+        if is_speck || !self.clips.last().is_none_or(is_in) {
+            glyph.ink = Ink::Lost;
+        }
+        (glyph.along.is_finite() && size.is_normal()).then_some(glyph)
+    }
+
+    fn fill(&mut self, path: &BezPath, rule: FillRule, ink: Ink) {
+        let bounds = path.control_box();
+        if self.strokes.fill(path, bounds, ink) {
+            self.layers.hairline(bounds);
+        } else {
+            self.layers.paint(self.clip().within(path, rule), Coat::from(ink));
+        }
     }
 }
 
 impl<'a> Device<'a> for Canvas<'_> {
-    // Invisible text counts: it is how OCR lays its words over a scan.
-    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, _: &DrawMode) {
+    fn draw_glyph_run(&mut self, run: &GlyphRun<'_, 'a>, props: DrawProps<'a>, mode: &DrawMode) {
         if self.budget.spend(run.glyphs().len()) {
+            let ink = if matches!(mode, DrawMode::Invisible) { Ink::Invisible } else { self.ink(&props) };
             let (first, vertical) = (self.glyphs.len(), run.writing_mode() == WritingMode::Vertical);
-            for glyph in run.glyphs() {
-                self.place(glyph, props.transform * glyph.transform(), vertical);
+            for drawn in run.glyphs() {
+                let glyph = self.place(drawn, props.transform * drawn.transform(), vertical, ink);
+                self.glyphs.extend(glyph.map(|glyph| Glyph { run: first, ..glyph }));
             }
-            super::words::close_letter_spacing(self.glyphs.get_mut(first..).unwrap_or_default());
+            layout::close_letter_spacing(self.glyphs.get_mut(first..).unwrap_or_default());
         }
     }
 
     fn draw_image(&mut self, image: Image<'a, '_>, props: ImageDrawProps<'a>) {
-        self.budget.spend(0);
+        self.budget.check();
         let pixels = Rect::new(0.0, 0.0, image.width().into(), image.height().into());
-        self.image_area += props.transform.transform_rect_bbox(pixels).intersect(self.area).area();
+        let area = self.clip().within(&(props.transform * pixels.to_path(0.1)), FillRule::NonZero);
+        let is_opaque = self.opacity() >= 1.0
+            && matches!(&image, Image::Raster(raster)
+                if !["SMask", "Mask", "SMaskInData"].iter().any(|key| raster.stream().dict().contains_key(key)));
+        self.pictures.push(Picture::new(area.bounds, pixels.size()));
+        self.layers.paint(area, Coat::Picture { index: self.pictures.len() - 1, is_opaque });
     }
 
-    fn draw_path(&mut self, path: &BezPath, _: DrawProps<'a>, _: &DrawMode) {
-        self.budget.spend(0);
-        self.curves += path.elements().iter().filter(|element| matches!(element, PathEl::CurveTo(..))).count();
+    fn draw_rect(&mut self, rect: &Rect, props: DrawProps<'a>, mode: &DrawMode) {
+        let [_, b, c, ..] = props.transform.as_coeffs();
+        if matches!(mode, DrawMode::Stroke(_)) || b != 0.0 || c != 0.0 {
+            return self.draw_path(&rect.to_path(0.1), props, mode);
+        }
+        // The borders and shading of tables are most of what pages draw, and they need no path.
+        self.budget.check();
+        let (ink, clip) = (self.ink(&props), self.clip());
+        let bounds = props.transform.transform_rect_bbox(*rect);
+        if ink == Ink::Invisible || !bounds.overlaps(clip.bounds) {
+            return;
+        }
+        if self.strokes.bar(bounds, ink) {
+            self.layers.hairline(bounds);
+        } else {
+            self.layers.paint(clip.within_rect(bounds), Coat::from(ink));
+        }
     }
 
-    fn push_clip_path(&mut self, _: &ClipPath) {
-        self.budget.spend(0);
+    fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, mode: &DrawMode) {
+        self.budget.check();
+        let (ink, path) = (self.ink(&props), props.transform * path);
+        match mode {
+            _ if ink == Ink::Invisible || !path.is_finite() || !path.control_box().overlaps(self.clip().bounds) => {}
+            DrawMode::Fill(rule) | DrawMode::FillAndStroke(rule, _) => self.fill(&path, *rule, ink),
+            DrawMode::Stroke(pen) => {
+                let width = f64::from(pen.line_width) * props.transform.determinant().abs().sqrt();
+                self.strokes.stroke(&path, ink);
+                if width > THIN {
+                    self.layers.stroke(
+                        &self.clip(),
+                        &path,
+                        width,
+                        if pen.dash_array.is_empty() { ink } else { Ink::Mixed },
+                    );
+                } else if path.control_box().size().min_side() <= THIN {
+                    self.layers.hairline(path.control_box().inflate(width / 2.0, width / 2.0));
+                }
+            }
+            DrawMode::Invisible => {}
+        }
     }
 
-    fn push_transparency_group(&mut self, _: f32, _: Option<SoftMask<'a>>, _: BlendMode) {
-        self.budget.spend(0);
+    fn push_clip_rect(&mut self, rect: &Rect) {
+        self.budget.check();
+        self.clips.push(self.clip().within_rect(*rect));
     }
 
-    fn pop_clip(&mut self) {}
+    fn push_clip_path(&mut self, clip: &ClipPath) {
+        self.budget.check();
+        self.clips.push(self.clip().within(&clip.path, clip.fill));
+    }
 
-    fn pop_transparency_group(&mut self) {}
+    fn pop_clip(&mut self) {
+        self.clips.pop();
+    }
+
+    fn push_transparency_group(&mut self, opacity: f32, mask: Option<SoftMask<'a>>, blend: BlendMode) {
+        self.budget.check();
+        let opacity = opacity * self.opacity();
+        self.groups.push(if mask.is_some() || blend != BlendMode::Normal { opacity.min(0.5) } else { opacity });
+    }
+
+    fn pop_transparency_group(&mut self) {
+        self.groups.pop();
+    }
+
+    fn begin_marked_content(&mut self, _: &[u8], properties: Option<&Dict<'_>>) {
+        self.spans.push((self.glyphs.len(), properties.and_then(|properties| strings::get(properties, "ActualText"))));
+    }
+
+    fn end_marked_content(&mut self) {
+        if let Some((first, Some(stated))) = self.spans.pop()
+            && self.budget.spend(stated.len() / 4)
+        {
+            characters::restate(&mut self.glyphs, first, &stated);
+        }
+    }
 }
