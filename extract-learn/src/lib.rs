@@ -22,8 +22,8 @@
 //! | Task | Items |
 //! |---|---|
 //! | learn | [`Learner`], [`Example`] |
-//! | save, load, and follow a new version of the type | [`Reader::to_json`], [`Reader::from_json`], [`Reader::with_version`] |
-//! | doubt a value | [`Reader::score`]; with the feature `engine`, a [`Reader`] is a `Check` that gives the error `doubted` |
+//! | save, load, follow renames | [`Reader::to_json`], [`Reader::from_json`], [`Reader::with_version`] |
+//! | doubt a value | [`Reader::score`]; with the feature `engine`, a reader is a `Check` that gives `doubted` |
 //! | replace a value | [`Reader::with_mode`] and [`Mode::Correct`], then [`Score::correction`] |
 //! | bound the share of wrong documents | [`Learner::with_max_wrong`], a [`Rate`], and [`Reader::certification`] |
 //! | hold the bound against audits | [`Audits`] |

@@ -145,7 +145,7 @@ impl Reader {
         self.learned.certifications.as_ref().map(|[doubt, correct]| if mode == Mode::Doubt { doubt } else { correct })
     }
 
-    /// The confidence below which it doubts a value: the certified one of its mode, or else 0.9, which promises nothing.
+    /// The confidence below which it doubts a value: the certified one of its mode, or else 0.9, with no promise.
     pub fn threshold(&self) -> f64 {
         self.certification(self.mode).and_then(Certification::threshold).unwrap_or(DEFAULT_THRESHOLD)
     }

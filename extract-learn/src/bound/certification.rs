@@ -142,9 +142,10 @@ impl fmt::Display for Certification {
         f.write_str(match basis {
             Basis::Replies => "It covers the model that gave the replies, on documents like the labelled ones.\n",
             Basis::OwnChoice => {
-                "Not every label had a model's reply, so it covers the reader's own choice on such documents, and no model.\n"
+                "Not every label had a model's reply, so it covers the reader's own choice on documents like \
+                 the labelled ones, and no model's values.\n"
             }
-            Basis::Corrections => "It covers values that the reader may correct, on documents like the labelled ones.\n",
+            Basis::Corrections => "It covers corrected values, on documents like the labelled ones.\n",
         })?;
         match group {
             Some(group) => {
@@ -155,7 +156,8 @@ impl fmt::Display for Certification {
         writeln!(f, "It does not cover other fields, nor the case, spacing and punctuation of strings.")?;
         write!(
             f,
-            "It assumes right labels, drawn at random. It is approximate, as the reader then learned from them all; audits give an exact bound."
+            "It assumes right labels, drawn at random. It is approximate, as the reader then learned from them \
+             all; audits give an exact bound."
         )
     }
 }

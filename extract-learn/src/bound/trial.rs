@@ -70,7 +70,8 @@ impl Point {
 /// ```
 /// use extract_learn::{Trial, curve};
 ///
-/// let points = curve(&[Trial::new(0.4, true), Trial::new(0.99, false), Trial::new(0.4, false), Trial::new(0.8, false)]);
+/// let outcomes = [(0.4, true), (0.99, false), (0.4, false), (0.8, false)];
+/// let points = curve(&outcomes.map(|(confidence, wrong)| Trial::new(confidence, wrong)));
 /// let drawn: Vec<_> = points.iter().map(|point| (point.share_accepted(), point.error_rate())).collect();
 /// assert_eq!(drawn, [(0.25, 0.0), (0.5, 0.0), (1.0, 0.25)]);
 /// ```

@@ -55,7 +55,8 @@ impl Receipt {
         let formats = ["%d/%m/%y", "%d-%m-%y", "%d/%m/%Y", "%d-%m-%Y", "%d %b %Y", "%Y%m%d", "%m/%d/%Y"];
         let date = formats.iter().find_map(|format| Date::strptime(format, &self.key["date"]).ok()).unwrap();
         let total: f64 = self.key["total"].trim_matches(|c: char| !c.is_ascii_digit()).parse().unwrap();
-        json!({"company": self.key["company"], "address": self.key["address"], "date": date.to_string(), "total": total})
+        let (company, address) = (&self.key["company"], &self.key["address"]);
+        json!({"company": company, "address": address, "date": date.to_string(), "total": total})
     }
 }
 

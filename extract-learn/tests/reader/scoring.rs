@@ -39,9 +39,9 @@ fn a_wrong_value_of_any_kind_is_doubted_and_the_right_one_suggested() {
             assert_eq!(doubted(&scores), [path]);
             let suggested: Vec<Json> =
                 scores.iter().filter_map(Score::suggestion).map(|own| own.json().parse().unwrap()).collect();
-            assert!(
-                matches!(&suggested[..], [own] if *own == claim.at(path) || own.is_u64() && own.as_f64() == claim.at(path).as_f64())
-            );
+            let right = claim.at(path);
+            assert_eq!(suggested.len(), 1);
+            assert_eq!((suggested[0].as_f64(), suggested[0].as_str()), (right.as_f64(), right.as_str()));
             assert!(scores.iter().all(|score| score.correction().is_none()));
         }
     }
