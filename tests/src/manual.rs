@@ -15,6 +15,7 @@ mod readme {}
 pages! {
     agreement attributes commands drift grounding import providers rules tutorial
     #[cfg(feature = "engine")] engine
+    #[cfg(feature = "engine")] extending
     #[cfg(feature = "engine")] models
     #[cfg(feature = "engine")] store
     #[cfg(feature = "azure")] azure

@@ -17,6 +17,7 @@ const LIBRARIES: &[(&str, &[&str])] = &[
     ("extract-core", &["extract-derive"]),
     ("extract-schema", &["extract-syntax", "extract-core"]),
     ("extract-formats", &["extract-core"]),
+    ("extract-learn", &["extract-core"]),
     ("extract-postgres", &["extract-core"]),
     ("extract-server", &["extract-core", "extract-formats", "extract-learn"]),
     (
@@ -117,4 +118,72 @@ fn the_modules_of_the_commands_form_no_circle() {
 
     imports.get_mut("drift").unwrap().insert("cli".to_owned());
     assert!(tangled(imports).contains(&"drift".to_owned()), "a circle must be found");
+}
+
+/// The engine's layers. A module imports from those in the rows above its own, and so from none beside it.
+const LAYERS: &[&[&str]] = &[
+    &["cause", "hex", "key", "message"],
+    &["stored_file"],
+    &["http"],
+    &["model", "source", "store"],
+    &["record"],
+    &["check", "error"],
+    &["judging", "records"],
+    &["dynamic"],
+    &["pipeline"],
+    &["acts"],
+    &["batch"],
+    &["azure", "typed"],
+];
+
+#[test]
+fn each_layer_of_the_engine_imports_only_from_those_above_it() {
+    let folder = repo("extract-core/src/engine");
+    let root = code(&folder.join("mod.rs"));
+    let layer = |name: &str| {
+        // An item that the engine exports belongs to the module that it comes from.
+        let exports = |line: &&str| line.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == name);
+        let home = root.split("pub use ").skip(1).find(exports).and_then(|line| line.split("::").next());
+        let position = |name: &str| LAYERS.iter().position(|row| row.contains(&name));
+        position(name).or_else(|| position(home?)).unwrap_or_else(|| panic!("`{name}` is in no layer"))
+    };
+    let mut imports_seen = 0;
+    for path in folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).filter(|path| !path.ends_with("mod.rs")) {
+        let module = path.file_stem().unwrap().to_str().unwrap();
+        let top = code(&if path.is_dir() { path.join("mod.rs") } else { path.clone() });
+        let all = code(&path);
+        assert!(!all.contains("super::super") || module == "azure", "{module} should write `crate::engine::`");
+        // In a module's own tests, `super` is that module.
+        let outside_tests = top.split("#[cfg(test)]").next().unwrap();
+        for rest in all.split("crate::engine::").skip(1).chain(outside_tests.split("super::").skip(1)) {
+            let names = match rest.strip_prefix('{') {
+                Some(group) => group.split('}').next().unwrap().split(',').collect(),
+                None => vec![rest],
+            };
+            for name in names
+                .into_iter()
+                .filter_map(|name| name.trim().split(|c: char| !c.is_alphanumeric() && c != '_').next())
+            {
+                assert!(name.is_empty() || name == module || layer(name) < layer(module), "{module} imports {name}");
+                imports_seen += 1;
+            }
+        }
+    }
+    assert!(imports_seen > 100);
+    let judging = code(&folder.join("judging"));
+    assert!(!judging.contains("async ") && !judging.contains("std::fs"), "judging does no I/O");
+}
+
+#[test]
+fn the_record_commands_and_the_outer_crates_use_only_the_public_api() {
+    let outer = LIBRARIES
+        .iter()
+        .map(|(name, _)| *name)
+        .filter(|name| ["formats", "learn", "postgres", "server"].iter().any(|end| name.ends_with(end)));
+    for folder in
+        outer.map(|name| format!("{name}/src")).chain(["xtask/src/engine".into(), "xtask/src/eval/live.rs".into()])
+    {
+        let code = code(&repo(&folder));
+        assert!(!code.contains("::__") && !code.contains(".__"), "{folder} uses a hidden item");
+    }
 }

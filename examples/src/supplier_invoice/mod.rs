@@ -1,7 +1,12 @@
 //! An invoice as an accounts department takes it in: its VAT must follow from its lines, the account to pay must be a
 //! real one, and the same invoice must not be paid twice.
 
+#[cfg(feature = "engine")]
+mod orders;
+
 use extract_core::prelude::*;
+#[cfg(feature = "engine")]
+pub use orders::OpenOrders;
 
 /// An invoice from a supplier.
 #[derive(Clone, Debug, PartialEq, Eq, Extract)]

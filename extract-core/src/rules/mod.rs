@@ -226,6 +226,8 @@ impl<'s> Run<'s> {
 fn describe(rule: &Rule, result: Known<bool>) -> (&'static str, String) {
     let function = rule.function();
     let name = rule.name;
+    // The author's message says what the rule is for, which matters as much when it cannot be checked.
+    let purpose = rule.message.map(|message| format!("; {message}")).unwrap_or_default();
     match (result, rule.message, function) {
         (Ok(_), Some(message), _) => (name, message.to_owned()),
         (Ok(_), None, Some(function)) => (name, format!("expected `{function}` to hold")),
@@ -235,14 +237,14 @@ fn describe(rule: &Rule, result: Known<bool>) -> (&'static str, String) {
             None => (name, format!("expected {}", rule.text.replace(", within = ", ", within "))),
         },
         (Err(Gap::Unknown), _, Some(function)) => {
-            ("unchecked", format!("cannot check `{name}`: `{function}` gave no answer"))
+            ("unchecked", format!("cannot check `{name}`: `{function}` gave no answer{purpose}"))
         }
         (Err(Gap::Unknown), _, None) => {
-            ("unchecked", format!("cannot check `{name}`: a value in `{}` is null", rule.text))
+            ("unchecked", format!("cannot check `{name}`: a value in `{}` is null{purpose}", rule.text))
         }
         (Err(Gap::Arithmetic), ..) => (
             "arithmetic",
-            format!("cannot check `{name}`: its arithmetic overflows, divides by zero or would lose a digit"),
+            format!("cannot check `{name}`: its arithmetic overflows, divides by zero or would lose a digit{purpose}"),
         ),
     }
 }

@@ -93,3 +93,65 @@ async fn azure_cosmos_names_a_newer_format_and_missing_items() {
     assert_eq!(store.record(&key).await.unwrap_err().kind(), StoreErrorKind::NewerFormat);
     assert_eq!(store.list(&Query::new(), None).await.unwrap_err().kind(), StoreErrorKind::NewerFormat);
 }
+
+#[tokio::test]
+async fn azure_cosmos_migrates_a_record_of_format_1_when_it_is_written_and_drops_no_unknown_member() {
+    let account = Account::start();
+    let engine = engine(account.store().await, 1);
+    engine.extract("a", small(), "ana").await.unwrap();
+    let mut head = account.items_of("record").remove(0);
+    let mut body: serde_json::Value = serde_json::from_str(head["body"]["whole"].as_str().unwrap()).unwrap();
+    let format_1 = include_str!("../engine/format1.sql");
+    body["content"].as_object_mut().unwrap().retain(|member, _| format_1.contains(&format!("\"{member}\":")));
+    head.as_object_mut().unwrap().retain(|member, _| {
+        let released = "id partition kind format document documentId status entries erased body sourceParts";
+        released.split(' ').any(|known| known == member)
+    });
+    (body["format"], head["format"]) = (json!(1), json!(1));
+    head["body"]["whole"] = body.to_string().into();
+    account.upsert(&head);
+
+    assert_eq!(engine.record("a").await.unwrap().unwrap().value(), Some(REPLY));
+    assert_eq!(account.items_of("record")[0]["format"], 1);
+    engine.amend("a", 1, "bo", "/total", "1.00").await.unwrap();
+    let mut head = account.items_of("record").remove(0);
+    assert!(head["format"] == 2 && head["body"]["whole"].as_str().unwrap().starts_with(r#"{"format":2"#));
+
+    head["priority"] = json!(1);
+    account.upsert(&head);
+    assert!(engine.amend("a", 2, "bo", "/total", "2.00").await.unwrap_err().to_string().contains("newer release"));
+}
+
+#[tokio::test]
+async fn azure_cosmos_keeps_a_records_file_once_and_erases_it() {
+    let account = Account::start();
+    let engine = engine(account.store().await, 3);
+    let input = Input::from_bytes(CHUNKS.join("\n")).unwrap();
+    for _ in 0..3 {
+        let record = engine.extract("a", input.clone(), "ana").await.unwrap();
+        assert_eq!(engine.records().original(&record).await.unwrap().unwrap().bytes(), CHUNKS.join("\n").as_bytes());
+        assert_eq!(account.items_of("part").len(), 1);
+    }
+    engine.erase("a", 3, "ana").await.unwrap();
+    assert!(account.items_of("part").is_empty());
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn azure_cosmos_lets_one_of_eight_racing_twins_be_submitted() {
+    let account = Account::start();
+    let engine = Engine::<extract_examples::SupplierInvoice>::new(account.store().await);
+    let sample = |file: &str| extract_tests::repo(&format!("examples/samples/supplier_invoice/{file}"));
+    let (input, value) =
+        (Input::read(sample("source.txt")).unwrap(), std::fs::read_to_string(sample("right.json")).unwrap());
+    let ids = ["a", "b", "c", "d", "e", "f", "g", "h"];
+    for id in ids {
+        engine.add(id, input.clone(), "ana", &value).await.unwrap();
+    }
+    let outcomes = futures_util::future::join_all(ids.map(|id| engine.submit(id, 1, "ana"))).await;
+    let refusals: Vec<_> = outcomes.into_iter().filter_map(Result::err).collect();
+    assert!(
+        refusals.len() == 7 && refusals.iter().all(|error| error.to_string().contains("error[duplicate]")),
+        "{refusals:?}"
+    );
+    assert!(account.items_of("reservation").is_empty());
+}

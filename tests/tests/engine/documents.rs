@@ -62,3 +62,16 @@ fn has_list_price(purchase: &Purchase, prices: &Prices) -> bool {
 }
 
 pub const PURCHASE: &str = r#"{"sku":"M8","cents":40}"#;
+
+#[derive(Debug, Extract)]
+#[extract(document = "payment")]
+#[extract(rule(known_account, with = is_known, at = iban, message = "expected an account of this supplier"))]
+pub struct Payment {
+    #[extract(grounded)]
+    pub iban: String,
+}
+
+/// The supplier is not known, so there is no answer.
+fn is_known(_: &Payment) -> Option<bool> {
+    None
+}

@@ -28,7 +28,8 @@ fn keys(json: &Value) -> Vec<&str> {
 #[test]
 fn every_command_and_flag_is_in_the_manual() {
     let (desk, overview) = (Desk::new(0, read_bill), manual(&["commands"]));
-    let manual = manual(&["commands", "drift", "import", "engine", "review", "eval", "azure"]);
+    let pages = extract_tests::repo("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
+    let manual: String = pages.filter_map(|page| std::fs::read_to_string(page).ok()).collect();
     let help = desk.xtask(0, "--help").out;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
     let commands: Vec<_> = listed.map_while(|line| line.split_whitespace().next()).collect();

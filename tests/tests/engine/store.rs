@@ -3,13 +3,74 @@
 use std::time::Duration;
 
 use extract_core::engine::store::{
-    Commit, EntryRow, Key, Page, Query, RecordRow, Sqlite, Store, StoreErrorKind, StoreFuture, conformance,
+    Commit, EntryRow, Key, Page, Query, RecordRow, Sqlite, Store, StoreError, StoreErrorKind, StoreFuture, conformance,
 };
 
 #[tokio::test]
 async fn sqlite_conforms() {
     let folder = tempfile::tempdir().unwrap();
     conformance::run(&Sqlite::open(folder.path().join("records.db")).unwrap()).await.unwrap();
+}
+
+/// What a [`Watched`] store calls before it does its work. An error takes the place of that work.
+pub struct Hooks {
+    pub on_claim: Box<dyn Fn() + Send + Sync>,
+    pub on_commit: Box<dyn Fn() -> Result<(), StoreError> + Send + Sync>,
+    pub on_scrub: Box<dyn Fn() -> Result<(), StoreError> + Send + Sync>,
+}
+
+impl Default for Hooks {
+    fn default() -> Hooks {
+        Hooks { on_claim: Box::new(|| ()), on_commit: Box::new(|| Ok(())), on_scrub: Box::new(|| Ok(())) }
+    }
+}
+
+/// A store that declares no capability, as one written against the first release does.
+pub struct Watched(pub Sqlite, pub Hooks);
+
+pub fn released() -> Watched {
+    Watched(Sqlite::in_memory().unwrap(), Hooks::default())
+}
+
+impl Store for Watched {
+    fn record<'a>(&'a self, key: &'a Key) -> StoreFuture<'a, Option<RecordRow>> {
+        self.0.record(key)
+    }
+
+    fn list<'a>(&'a self, query: &'a Query, cursor: Option<&'a str>) -> StoreFuture<'a, Page> {
+        self.0.list(query, cursor)
+    }
+
+    fn trail<'a>(&'a self, key: &'a Key) -> StoreFuture<'a, Vec<EntryRow>> {
+        self.0.trail(key)
+    }
+
+    fn source<'a>(&'a self, key: &'a Key) -> StoreFuture<'a, Option<String>> {
+        self.0.source(key)
+    }
+
+    fn commit(&self, commit: Commit) -> StoreFuture<'_, ()> {
+        Box::pin(async {
+            (self.1.on_commit)()?;
+            self.0.commit(commit).await
+        })
+    }
+
+    fn claim<'a>(&'a self, key: &'a Key, holder: &'a str, duration: Duration) -> StoreFuture<'a, bool> {
+        (self.1.on_claim)();
+        self.0.claim(key, holder, duration)
+    }
+
+    fn release<'a>(&'a self, key: &'a Key, holder: &'a str) -> StoreFuture<'a, ()> {
+        self.0.release(key, holder)
+    }
+
+    fn scrub(&self) -> StoreFuture<'_, ()> {
+        Box::pin(async {
+            (self.1.on_scrub)()?;
+            self.0.scrub().await
+        })
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -10,7 +10,17 @@ use crate::folder::{Folder, run};
 use crate::scratch::{quoted, turn};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const PACKAGES: [&str; 5] = ["extract-syntax", "extract-derive", "extract-core", "extract-schema", "extract-xtask"];
+const PACKAGES: [&str; 9] = [
+    "extract-syntax",
+    "extract-derive",
+    "extract-core",
+    "extract-schema",
+    "extract-formats",
+    "extract-learn",
+    "extract-postgres",
+    "extract-server",
+    "extract-xtask",
+];
 /// The packages that `extract-xtask` depends on.
 const LIBRARIES: &[&str] = PACKAGES.split_last().unwrap().1;
 

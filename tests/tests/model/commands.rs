@@ -81,7 +81,7 @@ fn a_bad_file_or_answer_fails_alone_and_by_name() {
     let (status, mut lines, stderr) = xtask(folder.path(), &run);
     lines.sort_by_key(|line| line["input"].to_string());
     let outcomes: Vec<_> = lines.iter().map(|line| line.pointer("/error/code").unwrap_or(&line["outcome"])).collect();
-    assert_eq!(outcomes, ["unreadable", "clean", "refused", "needs_files"], "{stderr}");
+    assert_eq!(outcomes, ["unreadable", "flagged", "refused", "needs_files"], "{stderr}");
     assert_eq!((status, server.count()), (1, 2));
     assert!(stderr.contains("the layout file is not used"), "{stderr}");
     assert!(!format!("{lines:?}{stderr}").contains("MARKER"));

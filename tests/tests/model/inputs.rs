@@ -2,8 +2,7 @@
 
 use std::fs;
 
-use extract_core::engine::__private::{is_document, is_layout};
-use extract_core::engine::source::{Input, InputFile, Pages};
+use extract_core::engine::source::{FoundFiles, Input, InputFile, Pages};
 use serde_json::json;
 
 use crate::pdf_writer::{SCAN, pdf, text_at};
@@ -69,9 +68,9 @@ fn a_layout_beside_a_scan_gives_it_text_and_boxes() {
         assert_eq!((input.source().pages()[0].size(), input.warnings()), (Some((8.0, 11.0)), vec![]));
         assert_eq!(input.message(false).unwrap().text(), "Total");
         assert!(input.message(true).unwrap().file().is_some());
-        assert!(is_layout(name) && !is_document(name));
+        assert_eq!(FoundFiles::search(["a.b.pdf", name]).documents(), ["a.b.pdf"].map(std::path::PathBuf::from));
     }
-    assert!(is_document("a.PDF") && !is_layout("a.json"));
+    assert_eq!(FoundFiles::search(["a.PDF", "a.json"]).documents().len(), 2);
 }
 
 #[test]

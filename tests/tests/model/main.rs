@@ -8,6 +8,7 @@ mod endings;
 mod faults;
 mod file_limits;
 mod inputs;
+mod layouts;
 mod ollama;
 mod pdf;
 mod pdf_writer;

@@ -4,7 +4,8 @@ use std::io::{self, Write as _};
 use std::time::Duration;
 
 use anyhow::{bail, ensure};
-use extract_core::engine::model::ErrorKind as ModelFault;
+use extract_core::Timestamp;
+use extract_core::engine::model::{ErrorKind as ModelFault, ModelError};
 use extract_core::engine::store::Key;
 use extract_core::engine::{Again, DynEngine, Job, Outcome, Record, Status, Stop, Summary};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -188,7 +189,10 @@ impl Args {
             );
         }
         if let Some(error) = summary.fatal() {
-            bail!("the run stopped early, and running it again does what is missing\ncause: {error}");
+            let wait = error.model().and_then(ModelError::retry_after);
+            let when = wait.and_then(|wait| Timestamp::now().checked_add(wait).ok());
+            let when = when.map(|when| format!("; go on after {when:.0}")).unwrap_or_default();
+            bail!("the run stopped early, and running it again does what is missing{when}\ncause: {error}");
         }
         ensure!(summary.is_complete(), "interrupted; finished work is kept, and running again does the rest");
         if tally.unanswered > 0 {

@@ -7,7 +7,7 @@ use crate::engine::record::Record;
 use crate::engine::record::pointer::parse;
 use crate::engine::store::IndexRow;
 use crate::migrate;
-use crate::words::label_at;
+use crate::shape::Field;
 
 impl Judge {
     /// The keys of `record` once its trail has `entries` entries; `None` if the type declares no key.
@@ -37,8 +37,14 @@ impl Judge {
         crate::key::of(self.root(), &parse(migrated.as_deref().or(Some(text)))).map(hex::sha256)
     }
 
-    /// The labels of the key's parts, as in "Supplier, VAT id and Number".
+    /// The labels of the key's parts, as in "VAT number and Invoice number".
     pub(crate) fn key_in_words(&self) -> String {
-        Vec::from_iter(self.root().key_pointers().iter().map(|part| label_at(self.root(), part))).join(" and ")
+        let label = |idents: &&[&str]| {
+            let last = idents.iter().try_fold((self.root().shape, None), |(shape, _), ident| {
+                shape.resolved().field(ident).map(|field| (field.shape, Some(field)))
+            });
+            last?.1.map(Field::label_or_name)
+        };
+        Vec::from_iter(self.root().key.iter().filter_map(label)).join(" and ")
     }
 }

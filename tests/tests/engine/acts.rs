@@ -1,0 +1,99 @@
+//! `patch`, `add`, `reject` and `waive --rule` as a reviewer runs them.
+
+use extract_tests::loopback::Reply;
+use serde_json::json;
+
+use crate::desk::{Desk, read_bill};
+use crate::documents::{bill, reply, wrong_total};
+
+#[test]
+fn a_patch_is_read_from_a_file_as_users_save_it() {
+    let desk = Desk::new(1, |_| Reply::chat(&wrong_total(0)));
+    desk.xtask(0, "run bill in");
+    let id = desk.id();
+    desk.write("good.json", "\u{feff}[\r\n  {\"op\": \"replace\", \"path\": \"/total\", \"value\": 9.50}\r\n]\r\n\r\n");
+    desk.write("misshapen.json", r#"[{"op": "replace", "path": "/total", "value": "9.50"}]"#);
+    desk.write("astray.json", r#"[{"op": "remove", "path": "/lines/7"}]"#);
+    desk.xtask(0, &format!("show {id}")).says("9.50").says("49.50");
+    desk.xtask(1, &format!("patch {id} misshapen.json")).says("error[type] at /total");
+    desk.xtask(2, &format!("patch {id} astray.json")).says("operation 1");
+    desk.xtask(2, &format!("patch {id} missing.json")).says("cannot read missing.json");
+    desk.xtask(0, &format!("patch {id} good.json --revision 1 --actor ada --json")).says(&reply(0));
+    desk.xtask(0, &format!("show {id} /total")).says("Set by\n  ada").says("patch by ada");
+
+    let is_new = || desk.xtask(0, &format!("submit {id} --json")).lines()[0]["new"].clone();
+    assert_eq!([is_new(), is_new()], [true, false]);
+}
+
+#[test]
+fn a_reply_of_the_wrong_shape_is_counted_and_can_be_mended_and_added() {
+    let desk = Desk::new(1, |_| Reply::chat(&reply(0).replace("9.50", "99999").replace("B0X", "B7X")));
+    desk.xtask(1, "run bill in").says("show ID --reply");
+    for command in ["records --json", "records --csv", "records --flagged", "review"] {
+        let printed = desk.xtask(0, command);
+        assert!(printed.err.contains("1 failed document") && !printed.out.contains("failed"), "{command}");
+    }
+    let id = desk.xtask(0, "records --status failed --json").lines()[0]["id"].as_str().unwrap().to_owned();
+    let replied = desk.xtask(0, &format!("show {id} --reply")).out;
+    desk.write("value.json", &replied);
+    desk.xtask(1, "add bill in/0.txt --value value.json").says("error[range] at /total");
+
+    desk.write("value.json", replied.replace("99999", "9.50"));
+    let added = desk.xtask(0, "add bill in/0.txt --value value.json --actor ada --json").lines().remove(0);
+    assert_eq!(
+        json!([added["id"], added["name"], added["findings"][0]["code"]]),
+        json!([id, "in/0.txt", "not_in_source"])
+    );
+    desk.xtask(2, "add bill in/0.txt --value value.json").says("has a value already");
+    desk.xtask(0, &format!("show {id} /total")).says("Set by\n  ada").says("Total [9.50]");
+    desk.xtask(0, "run bill in").says("1 already done");
+    assert_eq!((desk.server.count(), desk.xtask(0, &format!("show {id} --original")).out), (1, bill(0)));
+}
+
+#[test]
+fn an_added_value_is_neither_replaced_by_a_model_nor_submitted_unasked() {
+    let desk = Desk::new(1, read_bill);
+    desk.write("value.json", reply(0).replace("null", r#""typed""#));
+    desk.xtask(0, "add bill in/0.txt --value value.json");
+    desk.xtask(0, "run bill in --submit").says("0 submitted");
+    desk.xtask(0, "run bill in --again").says("model_disagrees");
+    assert_eq!(desk.records()[0]["value"]["note"], "typed");
+}
+
+#[test]
+fn a_rejected_document_is_neither_submitted_nor_extracted_until_it_is_reopened() {
+    let desk =
+        Desk::new(2, |request| if request.body.contains("B0X") { read_bill(request) } else { Reply::chat("{}") });
+    let lines = desk.xtask(1, "run bill in --concurrency 1 --json").lines();
+    let [good, failed] = [0, 1].map(|index| lines[index]["id"].as_str().unwrap());
+    desk.xtask(2, &format!("reject {good}")).says("--reason");
+    for id in [good, failed] {
+        desk.xtask(0, &format!("reject {id} --reason advertising")).says("rejected");
+    }
+    desk.xtask(2, &format!("submit {good}")).says("the record is rejected");
+    desk.xtask(0, "run bill in --again=all-and-erased --submit").says("2 already done").says("0 submitted");
+    desk.xtask(0, "recheck").says("0 records checked");
+    desk.xtask(0, &format!("show {good}")).says("reject by").says("advertising");
+    assert_eq!((desk.server.count(), desk.xtask(0, "records --status rejected --json").lines().len()), (2, 2));
+
+    desk.xtask(0, &format!("reopen {failed}")).says("failed");
+    desk.xtask(0, &format!("reopen {good}")).says("extracted");
+    desk.xtask(0, &format!("submit {good}"));
+    desk.xtask(2, &format!("reject {good} --reason late")).says("reopen it first");
+}
+
+#[test]
+fn one_waiver_is_for_one_finding() {
+    let desk = Desk::new(0, read_bill);
+    desk.write("photo.png", b"\x89PNG");
+    desk.write("value.json", r#"{"iban": "DE02120300000000202051"}"#);
+    desk.xtask(0, "add payment photo.png --value value.json").says("expected an account of this supplier");
+    let waive =
+        |status, rest: &str| desk.xtask(status, &format!("waive {} /iban unchecked --reason seen{rest}", desk.id()));
+    waive(2, "").says("`known_account`").says("''");
+    waive(2, " --rule other").says("no finding with this pointer, code and rule");
+    waive(0, " --rule=").says("\n  error[unchecked] at /iban: cannot check `known_account`");
+    desk.xtask(1, &format!("submit {}", desk.id()));
+    waive(0, " --rule known_account");
+    desk.xtask(0, &format!("submit {}", desk.id()));
+}
