@@ -23,7 +23,7 @@ pub enum ErrorKind {
     Conflict,
     /// Another worker is extracting the document.
     Busy,
-    /// There is no such record.
+    /// There is no such record, or no such event.
     NotFound,
     /// The record's status does not allow it: a submitted record is frozen, and an erased one has no value.
     WrongStatus,
@@ -35,6 +35,8 @@ pub enum ErrorKind {
     Store,
     /// The service that documents are fetched from failed.
     Service,
+    /// The actor's role does not allow it.
+    Forbidden,
 }
 
 /// A failure of the engine. Its text says what happened and what to do, and holds no document data and no key.
@@ -81,6 +83,7 @@ impl Error {
             ErrorKind::Usage => "usage",
             ErrorKind::Store => "store",
             ErrorKind::Service => "service",
+            ErrorKind::Forbidden => "forbidden",
         };
         Error(Box::new(Inner { kind, code, message, findings, cause: None, is_set_up: false, usage: Usage::default() }))
     }

@@ -48,6 +48,10 @@ pub enum Status {
     Failed,
     /// A person set it aside, as junk or as a duplicate. It is neither submitted nor extracted until it is reopened.
     Rejected,
+    /// Its file is in the store, and waits for a worker.
+    Queued,
+    /// It was queued, and is a container such as a mail. Its [parts](super::Record::parts) are records of their own.
+    Unpacked,
 }
 
 impl Status {
@@ -59,12 +63,15 @@ impl Status {
             Status::Erased => "erased",
             Status::Failed => "failed",
             Status::Rejected => "rejected",
+            Status::Queued => "queued",
+            Status::Unpacked => "unpacked",
         }
     }
 
     /// The status with this [`name`](Self::name).
     pub fn from_name(name: &str) -> Option<Status> {
-        let all = [Status::Extracted, Status::Submitted, Status::Erased, Status::Failed, Status::Rejected];
+        use Status::{Erased, Extracted, Failed, Queued, Rejected, Submitted, Unpacked};
+        let all = [Extracted, Submitted, Erased, Failed, Rejected, Queued, Unpacked];
         all.into_iter().find(|status| status.name() == name)
     }
 }

@@ -71,8 +71,10 @@ pub use error::{Error, ErrorKind};
 pub use key::Status;
 pub use pipeline::{Asked, Prepared};
 pub use record::{
-    Action, Amendment, Answer, Call, Entry, Provenance, Record, RecordedFinding, SentMessage, Waivable, Waiver,
+    Action, Amendment, Answer, Call, Entry, Event, EventKind, Provenance, Record, RecordedFinding, SentMessage,
+    Waivable, Waiver,
 };
-pub use records::{Copied, Listing, RecordPage, Records};
+pub use records::{Copied, EventPage, Listing, RecordPage, Records};
+pub use store::Counts;
 pub use stored_file::StoredFile;
 pub use typed::Engine;

@@ -14,7 +14,7 @@ use super::key::Key;
 use super::model::Model;
 use super::record::{Record, RecordedFinding};
 use super::records::Records;
-use super::source::{Decoder, Input};
+use super::source::{Decoder, Input, InputFile};
 use crate::__private::AnyContext;
 use crate::Document;
 
@@ -115,6 +115,19 @@ impl<T: Document> Engine<T> {
     /// or has only failed attempts.
     pub async fn add(&self, id: &str, input: impl Into<Input>, actor: &str, json: &str) -> Result<Record, Error> {
         self.dynamic.add(id, input.into(), actor, json).await
+    }
+
+    /// Puts a file in the queue, and returns once it is safe in the store. Its id is its hash. A [`batch`](Self::batch)
+    /// of [`Job::queued`](super::Job::queued) extracts it.
+    ///
+    /// Bytes that have a record already give that record, and nothing is written. Only a document that last failed for
+    /// the provider's fault is queued anew.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::Usage`] if the store [keeps no files](super::store::Store::file_store).
+    pub async fn enqueue(&self, file: InputFile, actor: &str) -> Result<Record, Error> {
+        self.dynamic.enqueue(file, actor).await
     }
 
     /// Prepares a run over many documents.

@@ -44,8 +44,8 @@ pub(super) struct Filter {
 }
 
 fn statuses() -> impl TypedValueParser<Value = Status> {
-    let names =
-        [Status::Extracted, Status::Submitted, Status::Rejected, Status::Erased, Status::Failed].map(Status::name);
+    use Status::{Erased, Extracted, Failed, Queued, Rejected, Submitted, Unpacked};
+    let names = [Extracted, Submitted, Rejected, Erased, Failed, Queued, Unpacked].map(Status::name);
     PossibleValuesParser::new(names).try_map(|name| Status::from_name(&name).ok_or("there is no such status"))
 }
 

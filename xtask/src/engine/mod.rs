@@ -14,6 +14,7 @@ mod inputs;
 mod json;
 mod lookup;
 pub(crate) mod model_args;
+mod outbox;
 mod recheck;
 mod records;
 mod review;
@@ -41,6 +42,7 @@ pub(crate) enum Command {
     Reopen(acts::Reopen),
     Erase(acts::Erase),
     Recheck(recheck::Args),
+    Outbox(outbox::Args),
     Copy(copy::Args),
     Review(review::Args),
 }
@@ -61,6 +63,7 @@ impl Command {
                 Command::Reopen(args) => args.run(project).await,
                 Command::Erase(args) => args.run(project).await,
                 Command::Recheck(args) => args.run(project).await,
+                Command::Outbox(args) => args.run().await,
                 Command::Copy(args) => args.run(project).await,
                 Command::Review(args) => args.run(project).await,
             }

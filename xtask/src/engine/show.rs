@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use anyhow::{Context as _, anyhow};
 use extract_core::Source;
-use extract_core::engine::{Entry, ErrorKind, Provenance};
+use extract_core::engine::{Action, Entry, ErrorKind, Provenance};
 use extract_core::ground::Location;
 
 use super::json::{pretty, write_line};
@@ -124,6 +124,10 @@ fn particulars(entry: &Entry) -> String {
         (_, Some(path), None) => {
             let new = entry.value_at(path).unwrap_or_default();
             format!(": {path} {} -> {new}", entry.previous().unwrap_or("(absent)"))
+        }
+        _ if entry.action() == Action::Acknowledge => {
+            let reference = entry.reference().map(|reference| format!(" as {}", shortened(reference, 200)));
+            format!(": {}{}", entry.event().unwrap_or_default(), reference.unwrap_or_default())
         }
         _ if let Some(text) = entry.reason().or(entry.patch()) => format!(": {}", shortened(text, 200)),
         _ => {

@@ -17,7 +17,7 @@ impl DynEngine {
             Error::new(ErrorKind::Rejected, "the value does not have the type's shape").with_findings(findings)
         })?;
         let record = self.load_or_blank(id).await?;
-        if record.status != Status::Failed {
+        if !matches!(record.status, Status::Failed | Status::Queued) {
             require_open(&record)?;
             return Err(Error::new(ErrorKind::WrongStatus, "the document has a value already; amend or patch it"));
         }

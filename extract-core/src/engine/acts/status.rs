@@ -4,13 +4,16 @@ use crate::engine::dynamic::DynEngine;
 use crate::engine::error::{Error, ErrorKind};
 use crate::engine::key::{Key, Status};
 use crate::engine::pipeline::{require_open, require_revision};
-use crate::engine::record::{Action, Body, Record, VersionedValue};
+use crate::engine::record::{Action, Body, EventKind, Record, VersionedValue};
 use crate::engine::records::{Change, Records};
 
 impl Records {
-    /// Opens a submitted or a rejected record to change again. From then on only a person can submit it.
+    /// Opens a submitted or a rejected record to change again. From then on only a person can submit it. An upload
+    /// that has no value goes back to the queue.
     pub async fn reopen(&self, key: &Key, revision: u64, actor: &str) -> Result<Record, Error> {
         let mut record = self.load(key, revision).await?;
+        // A record that the first release submitted may have been posted, so it is withdrawn like any other.
+        let event = (record.status == Status::Submitted).then_some(EventKind::Withdrawn);
         let body = &mut record.body;
         match record.status {
             Status::Submitted => {
@@ -23,11 +26,15 @@ impl Records {
                 return Err(Error::new(ErrorKind::WrongStatus, message));
             }
         }
-        record.status = if body.value.is_some() { Status::Extracted } else { Status::Failed };
-        self.write(Change::new(record, Action::Reopen, actor)).await
+        record.status = match (&body.value, body.queued_within.and(body.original.as_ref())) {
+            (Some(_), _) => Status::Extracted,
+            (None, Some(_)) => Status::Queued,
+            (None, None) => Status::Failed,
+        };
+        self.write(Change { event, ..Change::new(record, Action::Reopen, actor) }).await
     }
 
-    /// Sets an open or a failed document aside, as junk or as a duplicate. It is then neither submitted nor extracted,
+    /// Sets an open, a queued or a failed document aside, as junk or as a duplicate. It is then neither submitted nor extracted,
     /// and holds no key, until it is [reopened](Self::reopen).
     pub async fn reject(&self, key: &Key, revision: u64, actor: &str, reason: &str) -> Result<Record, Error> {
         if reason.trim().is_empty() {
@@ -35,7 +42,7 @@ impl Records {
         }
         let mut record = self.load(key, revision).await?;
         match record.status {
-            Status::Failed => {}
+            Status::Failed | Status::Queued => {}
             Status::Rejected => return Err(Error::new(ErrorKind::WrongStatus, "the record is rejected already")),
             _ => require_open(&record)?,
         }
@@ -57,17 +64,31 @@ impl Records {
 
     /// [`erase`](Self::erase) without its slow part, for many records. Call [`scrub`](Self::scrub) after the last.
     pub async fn erase_unscrubbed(&self, key: &Key, revision: u64, actor: &str) -> Result<Record, Error> {
-        // The trail and the source are not read, so that a record can be erased even if they are damaged.
+        // The trail and the source are not needed, so that a record can be erased even if they are damaged.
         let record = self.existing(key).await?;
         require_revision(&record, revision)?;
-        let Body { revision, version, fingerprint, touched, vouched, .. } = record.body;
+        let event = self.may_be_handed_on(&record).await.then_some(EventKind::Erased);
+        let Body { revision, version, fingerprint, touched, vouched, stream, .. } = record.body;
         // Format 1 does not say whether a person touched it.
         let touched = touched || vouched.is_none();
-        let body = Body { revision, version, fingerprint, touched, vouched: Some(Vec::new()), ..Body::default() };
+        let body =
+            Body { revision, version, fingerprint, touched, vouched: Some(Vec::new()), stream, ..Body::default() };
         let mut change = Change::new(Record { status: Status::Erased, body, ..record }, Action::Erase, actor);
         // A tombstone is erased again all the same: a failed attempt to extract it may have left a prompt.
         change.revises = record.status != Status::Erased;
+        change.event = event;
         self.write(change).await
+    }
+
+    /// Whether another system may hold data of the record, because it has been submitted since it was last erased.
+    async fn may_be_handed_on(&self, record: &Record) -> bool {
+        let is_handed_on = |record: &Record| {
+            record.status == Status::Submitted
+                || record.body.withdrawn.is_some()
+                || record.body.stream.as_ref().is_some_and(|stream| stream.is_handed_on)
+        };
+        // Only its trail says whether the first release reopened a record.
+        is_handed_on(record) || self.completed(record.clone()).await.is_ok_and(|record| is_handed_on(&record))
     }
 }
 

@@ -6,7 +6,7 @@ use crate::engine::dynamic::DynEngine;
 use crate::engine::error::{Error, ErrorKind};
 use crate::engine::key::Status;
 use crate::engine::pipeline::{require_open, require_revision};
-use crate::engine::record::{Action, Record, RecordedFinding};
+use crate::engine::record::{Action, EventKind, Record, RecordedFinding};
 use crate::engine::records::Change;
 
 /// A record that has passed the hard gate.
@@ -106,7 +106,7 @@ impl DynEngine {
         body.held_since = body.held_since.filter(|_| !takes_another_key).or(Some(Timestamp::now()));
         // What is left of `duplicate` is waived, so the record shares its key with the first holder.
         let claims_key = takes_another_key && body.findings.iter().all(|finding| finding.duplicate_of.is_none());
-        Change { claims_key, ..self.change(record, Action::Submit, actor) }
+        Change { claims_key, event: Some(EventKind::Submitted), ..self.change(record, Action::Submit, actor) }
     }
 
     /// See [`Engine::recheck`](crate::engine::Engine::recheck).

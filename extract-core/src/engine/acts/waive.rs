@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::engine::dynamic::DynEngine;
-use crate::engine::error::Error;
+use crate::engine::error::{Error, ErrorKind};
 use crate::engine::record::{Action, Record, RecordedFinding, Waivable, Waiver};
 
 /// Which finding a reviewer lets pass, and why. `Debug` leaves the reason out, as it may quote the document.
@@ -13,12 +13,19 @@ pub struct WaiverRequest {
     code: String,
     rule: Option<String>,
     reason: String,
+    is_by_reviewer: bool,
 }
 
 impl WaiverRequest {
     /// The finding with this `pointer` and `code`.
     pub fn new(pointer: impl Into<String>, code: impl Into<String>, reason: impl Into<String>) -> WaiverRequest {
-        WaiverRequest { pointer: pointer.into(), code: code.into(), rule: None, reason: reason.into() }
+        WaiverRequest {
+            pointer: pointer.into(),
+            code: code.into(),
+            rule: None,
+            reason: reason.into(),
+            is_by_reviewer: false,
+        }
     }
 
     /// Chooses among several findings with that pointer and code by their [rule](RecordedFinding::rule). The empty name
@@ -26,6 +33,13 @@ impl WaiverRequest {
     #[must_use]
     pub fn with_rule(self, rule: impl Into<String>) -> WaiverRequest {
         WaiverRequest { rule: Some(rule.into()), ..self }
+    }
+
+    /// Says that the actor is no approver, so that a finding of [`Waivable::Approver`] is refused with
+    /// [`ErrorKind::Forbidden`].
+    #[must_use]
+    pub fn as_reviewer(self) -> WaiverRequest {
+        WaiverRequest { is_by_reviewer: true, ..self }
     }
 
     fn fits(&self, finding: &RecordedFinding) -> bool {
@@ -79,6 +93,10 @@ impl DynEngine {
             return Err(Error::usage_error(
                 "this finding's rule says `waive = never`; amend the values, or reject the record",
             ));
+        }
+        if finding.waivable() == Waivable::Approver && request.is_by_reviewer {
+            let message = "this finding's rule says `waive = approver`; ask an approver to waive it";
+            return Err(Error::new(ErrorKind::Forbidden, message));
         }
         record.body.waivers.retain(|waiver| !waiver.covers(&finding));
         record.body.waivers.push(Waiver::new(&finding, actor, &request.reason));

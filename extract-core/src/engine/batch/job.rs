@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use crate::engine::error::Error;
+use crate::engine::key::Key;
 use crate::engine::message::BoxFuture;
+use crate::engine::pipeline::{Loaded, part_name, require_nesting};
+use crate::engine::record::Record;
+use crate::engine::records::Records;
 use crate::engine::source::{Decoders, Input, InputFile, SourceError};
 
 type Loading = BoxFuture<'static, Result<Input, Error>>;
 type Decode = dyn Fn(InputFile) -> Result<Input, SourceError> + Send + Sync;
-
-/// How many containers may stand around a document, as a mail in a mail does.
-const MAX_NESTING: usize = 8;
 
 /// A document for a [`Batch`](super::Batch).
 pub struct Job {
@@ -26,6 +27,15 @@ pub struct Job {
 enum Origin {
     Caller { id: String, load: Arc<dyn Fn() -> Loading + Send + Sync> },
     File { place: Place, decode: Arc<Decode>, hash: Option<String> },
+    Queued(Queued),
+}
+
+/// A file in a store's queue.
+#[derive(Clone)]
+struct Queued {
+    records: Records,
+    key: Key,
+    decode: Arc<Decode>,
 }
 
 #[derive(Clone)]
@@ -43,7 +53,7 @@ pub(super) enum Opened {
     /// The future does the costly part of the loading, and only if it is polled.
     Document {
         id: String,
-        input: Loading,
+        input: BoxFuture<'static, Result<Loaded, Error>>,
     },
     Container(Vec<Job>),
 }
@@ -75,6 +85,36 @@ impl Job {
         Job::of(Origin::File { place: Place::Disk(path), decode: Arc::new(decode), hash: None }, Some(name))
     }
 
+    /// The file that was [queued](crate::engine::Engine::enqueue) as `record`. It is read from `records` once the batch
+    /// holds its lease, and is skipped if it has left the queue by then.
+    ///
+    /// A file that cannot be read, or that the model gives no value for, leaves the queue as failed. If the provider is
+    /// down, throttled or set up wrongly, it stays. The files in a container are queued in its place, and are jobs of the
+    /// same batch.
+    pub fn queued(
+        records: &Records,
+        record: &Record,
+        decode: impl Fn(InputFile) -> Result<Input, SourceError> + Send + Sync + 'static,
+    ) -> Job {
+        Job::of_queued(records, record, Arc::new(decode))
+    }
+
+    fn of_queued(records: &Records, record: &Record, decode: Arc<Decode>) -> Job {
+        let queued = Queued { records: records.clone(), key: record.key().clone(), decode };
+        Job::of(Origin::Queued(queued), record.name().map(str::to_owned))
+    }
+
+    /// The type's name in its record, if it is a file in a store's queue.
+    pub(super) fn queued_as(&self) -> Option<&str> {
+        if let Origin::Queued(queued) = &self.origin { Some(queued.key.document()) } else { None }
+    }
+
+    /// The jobs of the records that this queued container was unpacked into.
+    pub(super) fn queued_parts(&self, parts: &[Record]) -> Vec<Job> {
+        let Origin::Queued(Queued { records, decode, .. }) = &self.origin else { return Vec::new() };
+        parts.iter().map(|part| Job::of_queued(records, part, Arc::clone(decode))).collect()
+    }
+
     fn of(origin: Origin, name: Option<String>) -> Job {
         Job { origin, name, warnings: Arc::default(), was_put_off: false }
     }
@@ -95,6 +135,7 @@ impl Job {
         match &self.origin {
             Origin::Caller { id, .. } => Some(id),
             Origin::File { hash, .. } => hash.as_deref(),
+            Origin::Queued(queued) => Some(queued.key.id()),
         }
     }
 
@@ -104,7 +145,16 @@ impl Job {
     }
 
     pub(super) async fn open(&mut self, decoders: &Decoders) -> Result<Opened, Error> {
+        let warnings = Arc::clone(&self.warnings);
+        let document = move |input: Input| {
+            drop(warnings.set(input.warnings()));
+            Loaded::Document(Box::new(input))
+        };
         let (id, loading): (String, Loading) = match &mut self.origin {
+            Origin::Queued(queued) => {
+                let input = Box::pin(queued.clone().load(decoders.clone(), document));
+                return Ok(Opened::Document { id: queued.key.id().to_owned(), input });
+            }
             Origin::Caller { id, load } => {
                 let load = Arc::clone(load);
                 (id.clone(), Box::pin(async move { load().await }))
@@ -123,23 +173,41 @@ impl Job {
                 (file.hash().to_owned(), Box::pin(blocking(move || decode(file))))
             }
         };
-        let warnings = Arc::clone(&self.warnings);
-        let input = Box::pin(async move { loading.await.inspect(|input| drop(warnings.set(input.warnings()))) });
-        Ok(Opened::Document { id, input })
+        Ok(Opened::Document { id, input: Box::pin(async move { loading.await.map(document) }) })
     }
 
     fn jobs_within(&self, files: Vec<InputFile>, decode: &Arc<Decode>, nesting: usize) -> Result<Vec<Job>, Error> {
-        if nesting > MAX_NESTING {
-            let message = format!("the file lies within more than {MAX_NESTING} containers: unpack it first");
-            return Err(SourceError::too_large(message).into());
-        }
+        require_nesting(nesting)?;
         let job = |(file, number): (InputFile, usize)| {
-            let own = file.name().map_or_else(|| number.to_string(), |name| name.display().to_string());
-            let name = format!("{}/{own}", self.name().unwrap_or_default());
+            let name = part_name(self.name(), &file, number);
             let place = Place::Unpacked { file, nesting };
             Job::of(Origin::File { place, decode: Arc::clone(decode), hash: None }, Some(name))
         };
         Ok(files.into_iter().zip(1..).map(job).collect())
+    }
+}
+
+impl Queued {
+    async fn load(
+        self,
+        decoders: Decoders,
+        document: impl FnOnce(Input) -> Loaded + Send + 'static,
+    ) -> Result<Loaded, Error> {
+        let record = self.records.existing(&self.key).await?;
+        let original = self.records.original(&record).await?;
+        let original = original.ok_or_else(|| SourceError::unreadable("the store no longer has the queued file"))?;
+        blocking(move || {
+            let file = InputFile::from_bytes(original.bytes()).with_decoders(decoders);
+            let file = record.name().into_iter().fold(file, InputFile::with_name);
+            if let Some(files) = file.unpack()? {
+                return Ok(Loaded::Container(files));
+            }
+            let mut input = (self.decode)(file)?;
+            // A `decode` that makes an input of its own must not cost the record its file.
+            input.original.get_or_insert(original);
+            Ok(document(input))
+        })
+        .await
     }
 }
 

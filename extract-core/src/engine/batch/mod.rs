@@ -199,17 +199,25 @@ impl Batch {
     }
 
     async fn attempt(&self, job: &mut Job, turn: Turn, began: Timestamp) -> Result<Attempted, Error> {
+        if job.queued_as().is_some_and(|document| document != self.engine.document()) {
+            return Err(Error::usage_error("the job was queued as another type; list the queue `with_document`"));
+        }
         let (id, input) = match job.open(&self.engine.decoders).await? {
             Opened::Document { id, input } => (id, input),
             Opened::Container(jobs) => return Ok(Attempted::Container(jobs)),
         };
-        let waits = |record: &Record| record.failed_at().filter(|_| !job.was_put_off && self.wants(record, began));
+        let is_queued = job.queued_as().is_some();
+        // A queued file that has failed under another worker is not paid for again.
+        let wants =
+            |record: &Record| if is_queued { record.status == Status::Queued } else { self.wants(record, began) };
+        let waits = |record: &Record| record.failed_at().filter(|_| !job.was_put_off && wants(record));
         let listener = turn.clone();
         let task = Task {
             id: &id,
             author: Author { actor: &self.actor, name: job.name() },
-            wanted: &|record| self.wants(record, began) && waits(record).is_none(),
+            wanted: &|record| wants(record) && waits(record).is_none(),
             input,
+            is_queued,
             on_throttle: Arc::new(move || listener.throttled()),
             abandoned: Box::pin(self.stop.abandoned()),
         };
@@ -222,6 +230,7 @@ impl Batch {
                 Some(failed_at) => return Ok(Attempted::PutOff(failed_at)),
                 None => (record, Usage::default(), Outcome::Skipped),
             },
+            Ended::Unpacked(parts) => return Ok(Attempted::Container(job.queued_parts(&parts))),
             Ended::Abandoned => return Ok(Attempted::Abandoned),
         };
         let is_submitted = self.submit(&mut record).await.map_err(|error| error.with_usage(usage))?;
@@ -252,7 +261,7 @@ impl Batch {
 
     fn wants(&self, record: &Record, began: Timestamp) -> bool {
         match (record.status, self.again) {
-            (Status::Failed, _) => true,
+            (Status::Failed | Status::Queued, _) => true,
             (Status::Extracted, Again::Stale) => record.body.extracted_with != self.engine.judge.fingerprint,
             (Status::Extracted, Again::All | Again::AllAndErased) => record.body.extracted_at < Some(began),
             (Status::Erased, Again::AllAndErased) => record.updated_at() < began,

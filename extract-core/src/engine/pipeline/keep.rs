@@ -5,6 +5,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::Asked;
+use super::enqueue::is_providers_fault;
 use super::lease::{Ending, Lease};
 use crate::engine::dynamic::DynEngine;
 use crate::engine::error::{Error, ErrorKind};
@@ -123,6 +124,12 @@ impl DynEngine {
 
     fn failed(&self, mut record: Record, error: &Error, input: &Input, author: Author<'_>) -> Change {
         record.body.failed_at = Some(Timestamp::now());
+        if record.status == Status::Queued {
+            record.body.failure = Some(error.code().to_owned());
+            if !is_providers_fault(error.code()) {
+                record.status = Status::Failed;
+            }
+        }
         let mut change = self.change(record, Action::ExtractFailed, author.actor);
         if change.record.status == Status::Failed {
             change.record.body.failure = Some(error.code().to_owned());

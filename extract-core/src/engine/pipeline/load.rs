@@ -59,6 +59,8 @@ pub(crate) fn require_open(record: &Record) -> Result<(), Error> {
         Status::Submitted => "the record is submitted, and frozen; reopen it first",
         Status::Rejected => "the record is rejected; reopen it first",
         Status::Erased => "the record is erased",
+        Status::Queued => "the document is queued, and has no value yet",
+        Status::Unpacked => "the file is a container, and its parts are records of their own",
         Status::Failed => {
             "the document has no value, because its extraction failed; extract it again, or add its value"
         }

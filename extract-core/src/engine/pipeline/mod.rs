@@ -3,6 +3,7 @@
 mod ask;
 mod assess;
 mod duplicates;
+mod enqueue;
 mod keep;
 mod lease;
 mod load;
@@ -16,19 +17,20 @@ use tracing::Instrument as _;
 use tracing::field::Empty;
 
 pub use ask::Asked;
+pub(crate) use enqueue::{part_name, require_nesting};
 pub(crate) use keep::Author;
 use lease::{Ending, Lease};
 pub(crate) use load::{require_open, require_revision};
 pub use prepare::Prepared;
 
 use super::dynamic::DynEngine;
-use super::error::Error;
+use super::error::{Error, ErrorKind};
 use super::key::{Key, Status};
 use super::message::BoxFuture;
 use super::model::Usage;
 use super::record::Record;
 use super::records::require_actor;
-use super::source::Input;
+use super::source::{Input, InputFile};
 use super::store::{StoreError, StoreErrorKind};
 
 /// One document to extract, and the terms.
@@ -38,16 +40,27 @@ pub(crate) struct Task<'a> {
     /// Whether a document that has this record needs a call.
     pub(crate) wanted: &'a (dyn Fn(&Record) -> bool + Sync),
     /// It is not polled unless the document is wanted and its lease is granted.
-    pub(crate) input: BoxFuture<'a, Result<Input, Error>>,
+    pub(crate) input: BoxFuture<'a, Result<Loaded, Error>>,
+    /// The document's file is in the store's queue, which it must leave even if it cannot be read.
+    pub(crate) is_queued: bool,
     pub(crate) on_throttle: Arc<dyn Fn() + Send + Sync>,
     /// Completes when the call under way is to be given up.
     pub(crate) abandoned: BoxFuture<'a, ()>,
+}
+
+/// What the file of a [`Task`] turned out to be.
+pub(crate) enum Loaded {
+    Document(Box<Input>),
+    /// Only a queued file is unpacked under its lease.
+    Container(Vec<InputFile>),
 }
 
 /// How a [`Task`] ended, if it did not fail.
 pub(crate) enum Ended {
     Extracted(Record, Usage),
     Unwanted(Record),
+    /// The records of a queued container's files.
+    Unpacked(Vec<Record>),
     Abandoned,
 }
 
@@ -59,14 +72,15 @@ impl DynEngine {
             id,
             author: Author { actor, name: None },
             wanted: &|record| require_extractable(record).is_ok(),
-            input: Box::pin(async { Ok(input) }),
+            input: Box::pin(async { Ok(Loaded::Document(Box::new(input))) }),
+            is_queued: false,
             on_throttle: Arc::new(|| ()),
             abandoned: Box::pin(std::future::pending()),
         };
         match self.run(task).await? {
             Ended::Extracted(record, _) => Ok(record),
             Ended::Unwanted(record) => require_extractable(&record).map(|()| record),
-            Ended::Abandoned => Err(Error::set_up("the extraction was stopped")),
+            Ended::Unpacked(_) | Ended::Abandoned => Err(Error::set_up("the extraction was stopped")),
         }
     }
 
@@ -113,7 +127,7 @@ impl DynEngine {
     }
 
     async fn run_leased(&self, task: Task<'_>, lease: &Lease) -> Result<Ended, Error> {
-        let Task { id, author, wanted, input, on_throttle, abandoned } = task;
+        let Task { id, author, wanted, input, is_queued, on_throttle, abandoned } = task;
         // Another worker may have finished between the first look and the claim.
         let before = self.load_or_blank(id).await?;
         if !wanted(&before) {
@@ -126,13 +140,25 @@ impl DynEngine {
         }
 
         let converse = async {
-            let input = with_conventions_of(&before, input.await?);
+            let input = match input.await? {
+                Loaded::Document(input) => with_conventions_of(&before, *input),
+                Loaded::Container(files) => {
+                    return self.write_unpacked(before.clone(), files, author.actor, lease).await.map(Either::Right);
+                }
+            };
             let mut prepared = self.off_the_task(|engine| engine.prepare(input)).await??;
             prepared.request = prepared.request.on_throttle(move || on_throttle());
-            self.ask(prepared).await
+            self.ask(prepared).await.map(Either::Left)
         };
         let asked = match select(pin!(converse), select(abandoned, pin!(lease.lost()))).await {
-            Either::Left((asked, _)) => asked?,
+            Either::Left((Ok(Either::Left(asked)), _)) => asked,
+            Either::Left((Ok(Either::Right(parts)), _)) => return Ok(Ended::Unpacked(parts)),
+            Either::Left((Err(error), _)) => {
+                if is_queued && error.kind() == ErrorKind::Input {
+                    self.write_unreadable(before.clone(), &error, author, lease).await?;
+                }
+                return Err(error);
+            }
             Either::Right((Either::Left(_), _)) => return Ok(Ended::Abandoned),
             Either::Right((Either::Right(_), _)) => return Err(StoreError::from(StoreErrorKind::LeaseLost).into()),
         };
@@ -151,7 +177,7 @@ pub(crate) fn require_id(id: &str) -> Result<(), Error> {
 }
 
 fn require_extractable(record: &Record) -> Result<(), Error> {
-    if record.status == Status::Failed { Ok(()) } else { require_open(record) }
+    if matches!(record.status, Status::Failed | Status::Queued) { Ok(()) } else { require_open(record) }
 }
 
 /// A date order or a decimal mark that was once stated for a document holds until another is stated.

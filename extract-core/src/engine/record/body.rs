@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Amendment, RecordedFinding, Waiver};
+use super::{Amendment, RecordedFinding, Stream, Waiver};
 use crate::engine::stored_file::StoredFile;
 use crate::ground::__private::Conventions;
 
@@ -56,6 +56,18 @@ pub(crate) struct Body {
     /// What was last submitted, while the record is reopened. The record goes on holding that value's key.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) withdrawn: Option<VersionedValue>,
+    /// Its events, once it has had one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) stream: Option<Stream>,
+    /// A hash of its name and value at the last write. While that stays, a write need not make its words again.
+    #[serde(default)]
+    pub(crate) wording: String,
+    /// If it came through the queue, how many containers stood around its file.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) queued_within: Option<usize>,
+    /// The ids of the files in an unpacked container.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) parts: Vec<String>,
 }
 
 /// Names a file of the store.

@@ -16,7 +16,7 @@ use crate::engine::store::{EntryRow, StoreError};
 pub enum Action {
     /// A model's reply became the value.
     Extract,
-    /// A model was asked, and gave no value.
+    /// A model was asked and gave no value, or a queued file could not be read.
     ExtractFailed,
     /// A reviewer set a value.
     Amend,
@@ -38,9 +38,20 @@ pub enum Action {
     Add,
     /// A reviewer set the document aside.
     Reject,
+    /// The document's file was put in the queue.
+    Enqueue,
+    /// The files in a queued container were queued in its place.
+    Unpack,
+    /// Another system has received an event.
+    Acknowledge,
 }
 
 impl Action {
+    /// Whether it removes the record's files, and the data of the entries up to its own.
+    pub(crate) fn erases(self) -> bool {
+        matches!(self, Action::Erase | Action::Unpack)
+    }
+
     /// Its name in JSON output, such as `submit_blocked`.
     pub const fn name(self) -> &'static str {
         match self {
@@ -56,6 +67,9 @@ impl Action {
             Action::Patch => "patch",
             Action::Add => "add",
             Action::Reject => "reject",
+            Action::Enqueue => "enqueue",
+            Action::Unpack => "unpack",
+            Action::Acknowledge => "acknowledge",
         }
     }
 }
@@ -96,6 +110,8 @@ pub(crate) struct EntrySummary {
     pub(crate) reasoning_tokens: u64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) automatic: Option<bool>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) event: Option<String>,
 }
 
 fn is_zero(count: &u64) -> bool {
@@ -125,6 +141,8 @@ pub(crate) struct EntryData {
     pub(crate) rule: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) patch: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) reference: Option<String>,
 }
 
 impl Entry {
@@ -191,6 +209,16 @@ impl Entry {
         self.summary.automatic
     }
 
+    /// The [event](super::Event::event) that the act wrote, or that was acknowledged.
+    pub fn event(&self) -> Option<&str> {
+        self.summary.event.as_deref()
+    }
+
+    /// What the other system called the event that it acknowledged.
+    pub fn reference(&self) -> Option<&str> {
+        self.data.reference.as_deref()
+    }
+
     /// The JSON Pointer that was amended, or whose finding was waived.
     pub fn path(&self) -> Option<&str> {
         self.data.path.as_deref()
@@ -211,7 +239,7 @@ impl Entry {
         self.data.patch.as_deref()
     }
 
-    /// The reviewer's reason for a waiver or a rejection.
+    /// The reviewer's reason for a waiver or a rejection, or why a queued file could not be read.
     pub fn reason(&self) -> Option<&str> {
         self.data.reason.as_deref()
     }
@@ -257,7 +285,7 @@ impl Entry {
     }
 
     pub(crate) fn to_row(&self) -> Result<EntryRow, StoreError> {
-        let data = (self.action() != Action::Erase).then(|| encoding::encode(&self.data)).transpose()?;
+        let data = (!self.action().erases()).then(|| encoding::encode(&self.data)).transpose()?;
         Ok(EntryRow::new(self.number, encoding::encode(&self.summary)?, data))
     }
 }

@@ -42,7 +42,8 @@ pub enum Waivable {
     /// Any reviewer.
     #[default]
     Reviewer,
-    /// An approver alone. The library and the commands have no roles, so there anyone may.
+    /// An approver alone. The commands have no roles, and the library enforces it for a
+    /// [reviewer's request](crate::engine::WaiverRequest::as_reviewer).
     Approver,
     /// Nobody: the value must be amended.
     Never,

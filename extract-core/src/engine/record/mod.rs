@@ -4,6 +4,7 @@ mod body;
 mod call;
 mod encoding;
 mod entry;
+mod event;
 mod finding;
 pub(crate) mod pointer;
 pub(crate) mod printed;
@@ -18,6 +19,8 @@ pub(crate) use body::{Body, FileReference, VersionedValue};
 pub use call::{Answer, Call, SentMessage};
 pub use entry::{Action, Entry};
 pub(crate) use entry::{EntryData, EntrySummary};
+pub(crate) use event::Stream;
+pub use event::{Event, EventKind};
 use finding::Explanation;
 pub use finding::{RecordedFinding, Waivable};
 use pointer::is_within;
@@ -85,9 +88,14 @@ impl Record {
         pointer::text_at(self.value(), pointer)
     }
 
-    /// Why the last attempt at a [`Status::Failed`] record failed, such as `cut_off`.
+    /// Why the last attempt at a [`Status::Failed`] or a [`Status::Queued`] record failed, such as `cut_off`.
     pub fn failure(&self) -> Option<&str> {
         self.body.failure.as_deref()
+    }
+
+    /// The ids of the records that the files in a [`Status::Unpacked`] container became.
+    pub fn parts(&self) -> &[String] {
+        &self.body.parts
     }
 
     /// The version of the type that the value is written in.
@@ -199,10 +207,11 @@ impl Record {
     }
 }
 
-/// An attempt that lengthens the trail and changes nothing leaves the record equal to what it was.
+/// An acknowledgement, or an attempt that changes nothing, lengthens the trail and leaves the record equal to what it was.
 impl PartialEq for Record {
     fn eq(&self, other: &Record) -> bool {
-        let settled = |record: &Record| Body { failed_at: None, ..record.body.clone() };
+        let settled =
+            |record: &Record| Body { failed_at: None, stream: None, wording: String::new(), ..record.body.clone() };
         (&self.key, self.status) == (&other.key, other.status) && settled(self) == settled(other)
     }
 }

@@ -90,6 +90,9 @@ impl Record {
         line.serialize_entry("fingerprint", self.fingerprint())?;
         line.serialize_entry("context_version", &self.context_version())?;
         line.serialize_entry("updated_at", &self.updated_at())?;
+        if !self.parts().is_empty() {
+            line.serialize_entry("parts", self.parts())?;
+        }
         line.serialize_entry("failure", &self.failure())
     }
 }
@@ -123,6 +126,8 @@ impl Serialize for Entry {
         if_present(&mut map, "model", self.model())?;
         if_present(&mut map, "usage", self.model().map(|_| PrintedUsage::new(self)))?;
         if_present(&mut map, "failure", self.failure())?;
+        if_present(&mut map, "event", self.event())?;
+        if_present(&mut map, "reference", self.reference())?;
         if_present(&mut map, "path", self.path())?;
         if_present(&mut map, "code", self.code())?;
         if_present(&mut map, "rule", self.rule())?;

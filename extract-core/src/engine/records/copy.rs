@@ -4,7 +4,7 @@ use std::pin::pin;
 
 use futures_util::stream::{self, TryStreamExt as _};
 
-use super::{Listing, Records, not_found};
+use super::{Listing, Records, catalog, not_found};
 use crate::engine::error::{Error, ErrorKind};
 use crate::engine::key::Key;
 use crate::engine::record::{Entry, Record};
@@ -33,7 +33,7 @@ struct Applied {
 }
 
 impl Records {
-    /// Brings one record, with its trail, its source and its files, up to date in another store. It writes all or
+    /// Brings one record, with its trail, its source, its files and its events, up to date in another store. It writes all or
     /// nothing, and fails with [`ErrorKind::Conflict`] if the record there has a history of its own.
     ///
     /// If that erases the record there, the target is scrubbed, which is slow. [`copy_all`](Self::copy_all) scrubs once.
@@ -86,8 +86,9 @@ impl Records {
         }
         let mut rows = trail.split_off(there.len());
         let entries = rows.iter().map(Entry::from_row).collect::<Result<Vec<_>, _>>()?;
-        let original = Record::from_row(&record)?.body.original;
-        let mut files = self.files(key, entries.iter().flat_map(Entry::files).chain(&original).collect()).await?;
+        let decoded = Record::from_row(&record)?;
+        let mut files =
+            self.files(key, entries.iter().flat_map(Entry::files).chain(&decoded.body.original).collect()).await?;
         let source = self.store.source(key).await?;
         // The parts were read one after the other, so a write between them would give a mixed copy.
         if self.store.record(key).await?.as_ref() != Some(&record) {
@@ -97,7 +98,10 @@ impl Records {
             embed(&mut rows, entries, &std::mem::take(&mut files))?;
         }
         let erases = !there.is_empty() && rows.iter().any(|row| row.data().is_none());
-        target.store.commit(Commit { source, erases, files, ..Commit::new(record, rows) }).await?;
+        let words = || Some(catalog::words(&decoded, source.as_deref()));
+        let (catalog, outbox) =
+            (target.store.catalog().map(|_| catalog::catalog_row(&decoded, words())), decoded.outbox_row());
+        target.store.commit(Commit { source, erases, files, outbox, catalog, ..Commit::new(record, rows) }).await?;
         Ok(Applied { copied: if there.is_empty() { Copied::Created } else { Copied::Updated }, erases })
     }
 }

@@ -8,7 +8,7 @@ use super::Records;
 use crate::engine::error::{Error, ErrorKind};
 use crate::engine::key::Status;
 use crate::engine::record::Record;
-use crate::engine::store::{Query, RecordRow};
+use crate::engine::store::{Page, Query, RecordRow};
 
 /// A slip of the finger must not pick a record.
 const SHORTEST_PREFIX: usize = 6;
@@ -24,9 +24,9 @@ impl Records {
     pub async fn page(&self, query: &Query, after: Option<&str>) -> Result<RecordPage, Error> {
         let mut page = RecordPage { records: Vec::new(), next: after.map(str::to_owned) };
         loop {
-            let stored = self.store.list(query, page.next.as_deref()).await?;
+            let stored = self.stored_page(query, page.next.as_deref()).await?;
             for row in &stored.records {
-                page.records.extend(matching(query, row)?);
+                page.records.extend(self.matching(query, row).await?);
             }
             page.next = stored.next;
             if !page.records.is_empty() || page.next.is_none() {
@@ -71,14 +71,32 @@ impl Records {
             Ok(begun)
         }
     }
-}
 
-/// The row's record, if it also meets the conditions that a store does not apply.
-fn matching(query: &Query, row: &RecordRow) -> Result<Option<Record>, Error> {
-    if query.omits_failed && query.status().is_none() && row.status() == Status::Failed {
-        return Ok(None);
+    async fn stored_page(&self, query: &Query, cursor: Option<&str>) -> Result<Page, Error> {
+        let Some(catalog) = self.store.catalog().filter(|_| query.is_flagged() || !query.words().is_empty()) else {
+            return Ok(self.store.list(query, cursor).await?);
+        };
+        if cursor.is_none() {
+            self.complete_catalog(catalog, query.document()).await?;
+        }
+        Ok(catalog.select(query, cursor).await?)
     }
-    Ok(Some(Record::from_row(row)?).filter(|record| !query.only_flagged || record.is_flagged()))
+
+    /// The row's record, if it also meets the conditions that the store has not applied.
+    async fn matching(&self, query: &Query, row: &RecordRow) -> Result<Option<Record>, Error> {
+        if query.omits_failed && query.status().is_none() && row.status() == Status::Failed {
+            return Ok(None);
+        }
+        let record = Record::from_row(row)?;
+        if query.is_flagged() && !record.is_flagged() {
+            return Ok(None);
+        }
+        if query.words().is_empty() || self.store.catalog().is_some() {
+            return Ok(Some(record));
+        }
+        let words = self.words(&record).await?;
+        Ok(query.words().iter().all(|word| words.0.binary_search(word).is_ok()).then_some(record))
+    }
 }
 
 /// Some of the records that match a query. It serializes as `{"records": [...], "next": ...}`.
@@ -113,7 +131,7 @@ impl Listing {
     /// The next record, or `None` after the last.
     pub async fn next(&mut self) -> Result<Option<Record>, Error> {
         while let Some(row) = self.next_row().await? {
-            if let Some(record) = matching(&self.query, &row)? {
+            if let Some(record) = self.records.matching(&self.query, &row).await? {
                 return Ok(Some(record));
             }
         }
@@ -122,7 +140,7 @@ impl Listing {
 
     async fn next_row(&mut self) -> Result<Option<RecordRow>, Error> {
         while self.rows.len() == 0 && !self.ended {
-            let page = self.records.store.list(&self.query, self.cursor.as_deref()).await?;
+            let page = self.records.stored_page(&self.query, self.cursor.as_deref()).await?;
             self.ended = page.next.is_none();
             self.cursor = page.next;
             self.rows = page.records.into_iter();

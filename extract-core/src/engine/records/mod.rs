@@ -1,8 +1,10 @@
 //! The records of a store, whatever their types: reading, listing, writing and copying them.
 
+mod catalog;
 mod change;
 mod copy;
 mod listing;
+mod outbox;
 
 use std::fmt;
 use std::sync::Arc;
@@ -10,6 +12,7 @@ use std::sync::Arc;
 pub(crate) use change::{Change, require_actor};
 pub use copy::Copied;
 pub use listing::{Listing, RecordPage};
+pub use outbox::EventPage;
 
 use super::error::{Error, ErrorKind};
 use super::key::Key;

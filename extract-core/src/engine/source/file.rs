@@ -194,7 +194,7 @@ impl InputFile {
         Ok(input(Source::new(text.replace("\r\n", "\n"))))
     }
 
-    fn original(&self) -> StoredFile {
+    pub(crate) fn original(&self) -> StoredFile {
         let media_type = match image_type(&self.bytes) {
             Some(media_type) => media_type,
             None if self.is_pdf() => Attachment::PDF,

@@ -53,6 +53,11 @@ impl IndexRow {
         IndexRow { key, entries, definition: definition.into(), current, held }
     }
 
+    /// The same keys, for a trail of another length.
+    pub(crate) fn with_entries(self, entries: u64) -> IndexRow {
+        IndexRow { entries, ..self }
+    }
+
     /// Whose row it is.
     pub fn key(&self) -> &Key {
         &self.key

@@ -2,22 +2,29 @@
 //!
 //! [`Sqlite`] needs no set-up. A store of your own implements [`Store`], and proves itself with [`conformance::run`].
 //! A store holds text that it need not understand: it orders the writes, and keeps each one whole.
-//! It may also declare capabilities, [`FileStore`] and [`KeyIndex`], and has none by default.
+//! It may also declare capabilities, [`FileStore`], [`KeyIndex`], [`Outbox`] and [`Catalog`], and has none by default.
 
 mod capabilities;
+mod catalog;
 pub mod conformance;
 mod error;
+mod outbox;
 mod rows;
 mod sqlite;
 mod strict;
+mod words;
 
 use std::time::Duration;
 
 pub use capabilities::{FileStore, IndexRow, KeyIndex};
+pub(crate) use catalog::Words;
+pub use catalog::{Catalog, CatalogRow, Counts};
 pub use error::{StoreError, StoreErrorKind};
+pub use outbox::{Outbox, OutboxRow};
 pub use rows::{Commit, EntryRow, Page, Query, RecordRow};
 pub use sqlite::Sqlite;
 pub(crate) use strict::from_stored;
+pub(crate) use words::WordSet;
 
 pub use super::key::Key;
 use super::message::BoxFuture;
@@ -71,6 +78,16 @@ pub trait Store: Send + Sync {
     fn key_index(&self) -> Option<&dyn KeyIndex> {
         None
     }
+
+    /// Declares that the store can find pending events. Without that, no act writes an event.
+    fn outbox(&self) -> Option<&dyn Outbox> {
+        None
+    }
+
+    /// Declares that the store can search and count. Without that, the engine reads each record to do so.
+    fn catalog(&self) -> Option<&dyn Catalog> {
+        None
+    }
 }
 
 impl<S: Store + ?Sized> Store for std::sync::Arc<S> {
@@ -112,5 +129,13 @@ impl<S: Store + ?Sized> Store for std::sync::Arc<S> {
 
     fn key_index(&self) -> Option<&dyn KeyIndex> {
         (**self).key_index()
+    }
+
+    fn outbox(&self) -> Option<&dyn Outbox> {
+        (**self).outbox()
+    }
+
+    fn catalog(&self) -> Option<&dyn Catalog> {
+        (**self).catalog()
     }
 }

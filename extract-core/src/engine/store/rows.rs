@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::IndexRow;
+use super::{CatalogRow, IndexRow, OutboxRow, WordSet, Words};
 use crate::engine::key::{Key, Status};
 use crate::engine::stored_file::StoredFile;
 
@@ -98,6 +98,8 @@ pub struct Commit {
     pub(crate) files: Vec<StoredFile>,
     pub(crate) index: Option<IndexRow>,
     pub(crate) claims_key: bool,
+    pub(crate) outbox: Option<OutboxRow>,
+    pub(crate) catalog: Option<CatalogRow>,
 }
 
 impl Commit {
@@ -111,6 +113,8 @@ impl Commit {
             files: Vec::new(),
             index: None,
             claims_key: false,
+            outbox: None,
+            catalog: None,
         }
     }
 
@@ -161,6 +165,18 @@ impl Commit {
     pub fn claimed_key(&self) -> Option<&str> {
         self.index.as_ref().filter(|_| self.claims_key)?.held().map(|(hash, _)| hash)
     }
+
+    /// The record's row of the [`Outbox`](super::Outbox), which replaces the stored one. A record that has never had an
+    /// event has none.
+    pub fn outbox(&self) -> Option<&OutboxRow> {
+        self.outbox.as_ref()
+    }
+
+    /// The record's new row of the [`Catalog`](super::Catalog). Without one, the stored words are dropped, and the record
+    /// counts as [uncataloged](super::Catalog::uncataloged). The row of an erasing commit always has words.
+    pub fn catalog(&self) -> Option<&CatalogRow> {
+        self.catalog.as_ref()
+    }
 }
 
 impl fmt::Debug for Commit {
@@ -177,8 +193,10 @@ pub struct Query {
     document: Option<String>,
     id_prefix: Option<String>,
     status: Option<Status>,
-    // The engine applies these two itself, so a store need not know of them.
-    pub(crate) only_flagged: bool,
+    // A store's catalog applies these two, or else the engine does.
+    only_flagged: bool,
+    words: Words,
+    // The engine always applies this one.
     pub(crate) omits_failed: bool,
 }
 
@@ -212,6 +230,17 @@ impl Query {
         Query { only_flagged: true, ..self.with_status(Status::Extracted) }
     }
 
+    /// Only records that have every word of `text` in their id, their name, their value or their document's text.
+    ///
+    /// Words are runs of letters and digits, and are compared without letter case and accents. In an id, a name or a
+    /// value, a word's first 3 to 12 characters find it too. Text without a word sets no condition.
+    #[must_use]
+    pub fn with_search(self, text: impl AsRef<str>) -> Query {
+        let mut words = WordSet::default();
+        words.add(text.as_ref());
+        Query { words: words.finish(), ..self }
+    }
+
     /// Leaves out the documents that have only failed attempts, unless [`with_status`](Self::with_status) asks for them.
     #[must_use]
     pub fn without_failed(self) -> Query {
@@ -231,6 +260,16 @@ impl Query {
     /// The status that is asked for.
     pub fn status(&self) -> Option<Status> {
         self.status
+    }
+
+    /// Whether only [flagged](CatalogRow::is_flagged) records are asked for. [`Store::list`](super::Store::list) ignores it.
+    pub fn is_flagged(&self) -> bool {
+        self.only_flagged
+    }
+
+    /// The [words](CatalogRow::words) that a record must all have. [`Store::list`](super::Store::list) ignores them.
+    pub fn words(&self) -> &[String] {
+        &self.words.0
     }
 }
 

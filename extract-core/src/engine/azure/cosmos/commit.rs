@@ -9,8 +9,8 @@ use futures_util::future::try_join;
 use super::container::{Container, Partition};
 use super::fault::{Fault, retrying};
 use super::items::{self, Entries, Erasure, Head, Item, Keys, Lease, Parts, SourceText, Stored};
-use super::keys;
 use super::parts::{self, Staging};
+use super::{keys, outbox};
 use crate::engine::store::{Commit, StoreError, StoreErrorKind};
 
 /// A commit whose parts are written.
@@ -132,6 +132,8 @@ impl<'a> Prepared<'a> {
         Head {
             files: kept.iter().flat_map(|old| old.files.clone()).chain(self.files.clone()).collect(),
             keys: self.commit.index().map_or_else(unindexed, Keys::from),
+            stream: self.commit.outbox().map(|row| row.stream().to_owned()),
+            outbox: self.commit.outbox().filter(|row| row.pending() > 0).map(|_| outbox::PENDING.to_owned()),
             document: record.key().document().to_owned(),
             document_id: record.key().id().to_owned(),
             status: record.status().name().to_owned(),

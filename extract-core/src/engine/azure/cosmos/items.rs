@@ -66,6 +66,12 @@ pub(super) struct Head {
     pub(super) files: BTreeMap<String, Parts>,
     #[serde(default)]
     pub(super) keys: Keys,
+    /// The name of its stream of events, once it has had one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) stream: Option<String>,
+    /// It is there while the record has pending events.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) outbox: Option<String>,
 }
 
 /// A record's row of the key index.

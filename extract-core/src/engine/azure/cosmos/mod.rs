@@ -7,6 +7,7 @@ mod fault;
 mod items;
 mod keys;
 mod lease;
+mod outbox;
 mod parts;
 mod read;
 
@@ -17,7 +18,8 @@ use std::time::Duration;
 use self::container::{Container, Partition};
 use super::Credential;
 use crate::engine::store::{
-    Commit, EntryRow, FileStore, IndexRow, Key, KeyIndex, Page, Query, RecordRow, Store, StoreError, StoreFuture,
+    Commit, EntryRow, FileStore, IndexRow, Key, KeyIndex, Outbox, Page, Query, RecordRow, Store, StoreError,
+    StoreFuture,
 };
 
 /// A [`Store`] in a container of Azure Cosmos DB for NoSQL, which any number of machines can share. Clones share the
@@ -97,6 +99,20 @@ impl Store for Cosmos {
 
     fn key_index(&self) -> Option<&dyn KeyIndex> {
         Some(self)
+    }
+
+    fn outbox(&self) -> Option<&dyn Outbox> {
+        Some(self)
+    }
+}
+
+impl Outbox for Cosmos {
+    fn pending<'a>(&'a self, cursor: Option<&'a str>) -> StoreFuture<'a, Page> {
+        Box::pin(async move { Ok(outbox::pending(&self.0, cursor).await?) })
+    }
+
+    fn owner<'a>(&'a self, stream: &'a str) -> StoreFuture<'a, Option<Key>> {
+        Box::pin(async move { Ok(outbox::owner(&self.0, stream).await?) })
     }
 }
 

@@ -10,6 +10,7 @@
 //! ```
 
 mod capabilities;
+mod indexes;
 
 use std::time::Duration;
 
@@ -58,7 +59,10 @@ pub async fn run(store: &dyn Store) -> Result<(), Nonconformance> {
         a_late_writer_loses,
         a_file_goes_with_its_last_record,
         one_record_is_first_to_hold_a_key,
-        stored_records_can_be_indexed
+        stored_records_can_be_indexed,
+        pending_events_are_found,
+        the_catalog_finds_and_counts,
+        stored_records_can_be_cataloged
     );
     if failures.is_empty() { Ok(()) } else { Err(Nonconformance(failures)) }
 }

@@ -25,3 +25,18 @@ CREATE INDEX records_by_held_key ON records (held_key) WHERE held_key IS NOT NUL
 -- A row for each erasure whose bytes may still be in free pages or in the log.
 CREATE TABLE unscrubbed (number INTEGER PRIMARY KEY AUTOINCREMENT) STRICT;
 INSERT INTO unscrubbed SELECT NULL WHERE EXISTS (SELECT 1 FROM records WHERE status = 'erased');
+
+-- The outbox. A record's events are in its body.
+ALTER TABLE records ADD COLUMN stream TEXT;
+ALTER TABLE records ADD COLUMN pending INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE records ADD COLUMN pending_since INTEGER; -- microseconds since 1970
+CREATE INDEX records_by_stream ON records (stream) WHERE stream IS NOT NULL;
+CREATE INDEX records_by_pending_since ON records (pending_since, id, document, pending) WHERE pending_since IS NOT NULL;
+
+-- The catalog. The engine fills it for the records of format 1 when it is first asked.
+ALTER TABLE records ADD COLUMN flagged INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE records ADD COLUMN words_row INTEGER;
+CREATE INDEX records_by_status ON records (status, id, document);
+CREATE INDEX flagged_records ON records (status, id, document, flagged) WHERE flagged;
+CREATE INDEX records_by_words_row ON records (words_row, document);
+CREATE VIRTUAL TABLE words USING fts5 (text, content = '', contentless_delete = 1, detail = none, tokenize = 'ascii');

@@ -1,30 +1,35 @@
 //! The default store: one SQLite file, which the processes of one machine can share.
 
+mod catalog;
+mod connections;
 mod fault;
 mod keys;
 mod open;
+mod outbox;
 mod rows;
+mod scrub;
 
 use std::fmt;
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::sync::Arc;
+use std::time::Duration;
 
 use rusqlite::Connection;
 
+use self::connections::Connections;
 use self::fault::Fault;
 use self::open::{Durability, Opened};
 use super::{
-    Commit, EntryRow, FileStore, IndexRow, Key, KeyIndex, Page, Query, RecordRow, Store, StoreError, StoreErrorKind,
-    StoreFuture,
+    Catalog, CatalogRow, Commit, Counts, EntryRow, FileStore, IndexRow, Key, KeyIndex, Outbox, Page, Query, RecordRow,
+    Store, StoreError, StoreFuture,
 };
 
 /// How long a write waits for another process's.
 const PATIENCE: Duration = Duration::from_secs(60);
 
-/// A [`Store`] in one SQLite file. Clones share the connection. Its methods need a Tokio runtime.
+/// A [`Store`] in one SQLite file. Clones share the connections. Its methods need a Tokio runtime.
 #[derive(Clone)]
-pub struct Sqlite(Arc<Mutex<Opened>>);
+pub struct Sqlite(Arc<Connections>);
 
 impl Sqlite {
     /// Opens the store at `path`. If there is none, it makes one that only its owner can read.
@@ -36,7 +41,7 @@ impl Sqlite {
     ///
     /// If the file cannot be opened, is not a store, or has a later release's format. It is then left untouched.
     pub fn open(path: impl AsRef<Path>) -> Result<Sqlite, StoreError> {
-        Ok(Sqlite(Arc::new(Mutex::new(Opened::file(path.as_ref())?))))
+        Ok(Sqlite(Arc::new(Connections::new(Opened::file(path.as_ref())?))))
     }
 
     /// An empty store that lasts as long as its clones, for tests.
@@ -45,19 +50,14 @@ impl Sqlite {
     ///
     /// If there is no memory for it.
     pub fn in_memory() -> Result<Sqlite, StoreError> {
-        Ok(Sqlite(Arc::new(Mutex::new(Opened::in_memory()?))))
+        Ok(Sqlite(Arc::new(Connections::new(Opened::in_memory()?))))
     }
 
-    /// Runs `work` on a thread that may block.
-    fn with<T: Send + 'static>(
+    fn read<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&mut Opened) -> Result<T, Fault> + Send + 'static,
-    ) -> StoreFuture<'static, T> {
-        let opened = Arc::clone(&self.0);
-        Box::pin(async move {
-            let locked = move || work(&mut opened.lock().unwrap_or_else(PoisonError::into_inner));
-            Ok(tokio::task::spawn_blocking(locked).await.map_err(|_| StoreErrorKind::Unavailable)??)
-        })
+        work: impl FnOnce(&Connection) -> Result<T, Fault> + Send + 'static,
+    ) -> StoreFuture<'_, T> {
+        Box::pin(self.0.with_reader(work))
     }
 
     /// Runs `work` in a transaction, which is committed if it succeeds.
@@ -65,35 +65,35 @@ impl Sqlite {
         &self,
         durability: Durability,
         work: impl FnOnce(&Connection) -> Result<T, Fault> + Send + 'static,
-    ) -> StoreFuture<'static, T> {
-        self.with(move |opened| {
+    ) -> StoreFuture<'_, T> {
+        Box::pin(self.0.with_writer(move |opened| {
             let transaction = opened.begin(durability)?;
             let outcome = work(&transaction)?;
             transaction.commit()?;
             Ok(outcome)
-        })
+        }))
     }
 }
 
 impl Store for Sqlite {
     fn record<'a>(&'a self, key: &'a Key) -> StoreFuture<'a, Option<RecordRow>> {
         let key = key.clone();
-        self.with(move |opened| rows::record(&opened.connection, &key))
+        self.read(move |connection| rows::record(connection, &key))
     }
 
     fn list<'a>(&'a self, query: &'a Query, cursor: Option<&'a str>) -> StoreFuture<'a, Page> {
         let (query, cursor) = (query.clone(), cursor.map(str::to_owned));
-        self.with(move |opened| rows::list(&opened.connection, &query, cursor.as_deref()))
+        self.read(move |connection| rows::list(connection, &query, cursor.as_deref(), ""))
     }
 
     fn trail<'a>(&'a self, key: &'a Key) -> StoreFuture<'a, Vec<EntryRow>> {
         let key = key.clone();
-        self.with(move |opened| rows::trail(&opened.connection, &key))
+        self.read(move |connection| rows::trail(connection, &key))
     }
 
     fn source<'a>(&'a self, key: &'a Key) -> StoreFuture<'a, Option<String>> {
         let key = key.clone();
-        self.with(move |opened| rows::source(&opened.connection, &key))
+        self.read(move |connection| rows::source(connection, &key))
     }
 
     fn commit(&self, commit: Commit) -> StoreFuture<'_, ()> {
@@ -111,10 +111,7 @@ impl Store for Sqlite {
     }
 
     fn scrub(&self) -> StoreFuture<'_, ()> {
-        self.with(|opened| {
-            opened.prepare_write(Durability::PowerCut)?;
-            scrub(&opened.connection)
-        })
+        Box::pin(scrub::run(&self.0))
     }
 
     fn file_store(&self) -> Option<&dyn FileStore> {
@@ -124,19 +121,28 @@ impl Store for Sqlite {
     fn key_index(&self) -> Option<&dyn KeyIndex> {
         Some(self)
     }
+
+    fn outbox(&self) -> Option<&dyn Outbox> {
+        Some(self)
+    }
+
+    /// A store that cannot be written may have records that were never cataloged.
+    fn catalog(&self) -> Option<&dyn Catalog> {
+        (!self.0.is_read_only).then_some(self)
+    }
 }
 
 impl FileStore for Sqlite {
     fn file<'a>(&'a self, key: &'a Key, hash: &'a str) -> StoreFuture<'a, Option<Vec<u8>>> {
         let (key, hash) = (key.clone(), hash.to_owned());
-        self.with(move |opened| rows::file(&opened.connection, &key, &hash))
+        self.read(move |connection| rows::file(connection, &key, &hash))
     }
 }
 
 impl KeyIndex for Sqlite {
     fn unindexed<'a>(&'a self, document: &'a str, definition: &'a str) -> StoreFuture<'a, Page> {
         let (document, definition) = (document.to_owned(), definition.to_owned());
-        self.with(move |opened| keys::unindexed(&opened.connection, &document, &definition))
+        self.read(move |connection| keys::unindexed(connection, &document, &definition))
     }
 
     fn index(&self, rows: Vec<IndexRow>) -> StoreFuture<'_, ()> {
@@ -145,26 +151,49 @@ impl KeyIndex for Sqlite {
 
     fn twins<'a>(&'a self, document: &'a str, hash: &'a str) -> StoreFuture<'a, Vec<IndexRow>> {
         let (document, hash) = (document.to_owned(), hash.to_owned());
-        self.with(move |opened| keys::twins(&opened.connection, &document, &hash))
+        self.read(move |connection| keys::twins(connection, &document, &hash))
     }
 }
 
-/// Rewrites the file and empties the log, if an erasure since the last whole scrub calls for it.
-fn scrub(connection: &Connection) -> Result<(), Fault> {
-    let last: Option<i64> = connection.query_row("SELECT max(number) FROM unscrubbed", [], |row| row.get(0))?;
-    let Some(last) = last else { return Ok(()) };
-    // `secure_delete` misses the copies that a row leaves in a page when it moves to another.
-    connection.execute_batch("VACUUM")?;
-    let started = Instant::now();
-    // Another process's checkpoint makes this one give up at once.
-    while connection.query_row("PRAGMA wal_checkpoint(TRUNCATE)", [], |row| row.get::<_, bool>(0))? {
-        if started.elapsed() > PATIENCE {
-            return Err(Fault::unavailable("another process is still reading the store"));
+impl Outbox for Sqlite {
+    fn pending<'a>(&'a self, cursor: Option<&'a str>) -> StoreFuture<'a, Page> {
+        if !self.0.is_current {
+            return Box::pin(async { Ok(Page::new(Vec::new(), None)) });
         }
-        std::thread::sleep(Duration::from_millis(20));
+        let cursor = cursor.map(str::to_owned);
+        self.read(move |connection| outbox::pending(connection, cursor.as_deref()))
     }
-    connection.execute("DELETE FROM unscrubbed WHERE number <= ?", [last])?;
-    Ok(())
+
+    fn owner<'a>(&'a self, stream: &'a str) -> StoreFuture<'a, Option<Key>> {
+        if !self.0.is_current {
+            return Box::pin(async { Ok(None) });
+        }
+        let stream = stream.to_owned();
+        self.read(move |connection| outbox::owner(connection, &stream))
+    }
+}
+
+impl Catalog for Sqlite {
+    fn select<'a>(&'a self, query: &'a Query, cursor: Option<&'a str>) -> StoreFuture<'a, Page> {
+        let (query, cursor) = (query.clone(), cursor.map(str::to_owned));
+        self.read(move |connection| catalog::select(connection, &query, cursor.as_deref()))
+    }
+
+    fn counts<'a>(&'a self, document: Option<&'a str>) -> StoreFuture<'a, Counts> {
+        let document = document.map(str::to_owned);
+        self.read(move |connection| catalog::counts(connection, document.as_deref()))
+    }
+
+    fn uncataloged<'a>(&'a self, document: Option<&'a str>) -> StoreFuture<'a, Page> {
+        let document = document.map(str::to_owned);
+        self.read(move |connection| catalog::uncataloged(connection, document.as_deref()))
+    }
+
+    fn update(&self, rows: Vec<CatalogRow>) -> StoreFuture<'_, ()> {
+        self.write(Durability::Crash, move |connection| {
+            rows.iter().try_for_each(|row| catalog::update(connection, row))
+        })
+    }
 }
 
 impl fmt::Debug for Sqlite {

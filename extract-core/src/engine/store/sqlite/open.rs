@@ -1,7 +1,7 @@
 //! Opening the file: making a new store, migrating an older one, and reading one that cannot be written.
 
 use std::fs::OpenOptions;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
@@ -22,7 +22,11 @@ const FORMAT: u8 = MIGRATIONS.len() as u8;
 pub(super) struct Opened {
     pub(super) connection: Connection,
     /// The store cannot be written, and is read in whichever format it has.
-    is_read_only: bool,
+    pub(super) is_read_only: bool,
+    /// It has today's format. An earlier one has no events.
+    pub(super) is_current: bool,
+    /// The file that further connections may open.
+    pub(super) shared_path: Option<PathBuf>,
 }
 
 impl Opened {
@@ -33,7 +37,10 @@ impl Opened {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(&path, flags)?;
         connection.busy_timeout(PATIENCE)?;
-        if can_write(&connection)? { Opened::writable(connection) } else { Opened::read_only(&path) }
+        if !can_write(&connection)? {
+            return Opened::read_only(&path);
+        }
+        Ok(Opened { shared_path: path.canonicalize().ok(), ..Opened::writable(connection)? })
     }
 
     pub(super) fn in_memory() -> Result<Opened, Fault> {
@@ -45,10 +52,11 @@ impl Opened {
         use_write_ahead_log(&connection)?;
         // Where a plain fsync stops at the drive's cache, as on macOS, `fullfsync` asks for more.
         connection.execute_batch("PRAGMA secure_delete = ON; PRAGMA fullfsync = ON")?;
+        connection.set_prepared_statement_cache_capacity(64);
         if !is_current {
             migrate(&mut connection)?;
         }
-        Ok(Opened { connection, is_read_only: false })
+        Ok(Opened { connection, is_read_only: false, is_current: true, shared_path: None })
     }
 
     fn read_only(path: &Path) -> Result<Opened, Fault> {
@@ -61,10 +69,11 @@ impl Opened {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(uri, flags)?;
         connection.busy_timeout(PATIENCE)?;
-        if format(&connection)? == 0 {
+        let format = format(&connection)?;
+        if format == 0 {
             return Err(Fault::not_a_store());
         }
-        Ok(Opened { connection, is_read_only: true })
+        Ok(Opened { connection, is_read_only: true, is_current: format == FORMAT, shared_path: None })
     }
 
     /// Begins a write, unless a newer release has migrated the store since it was opened.
@@ -85,6 +94,14 @@ impl Opened {
         };
         Ok(self.connection.pragma_update(None, "synchronous", level)?)
     }
+}
+
+/// A further connection to a store that is open, for reading.
+pub(super) fn reader(path: &Path) -> Result<Connection, Fault> {
+    let connection =
+        Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
+    connection.busy_timeout(PATIENCE)?;
+    Ok(connection)
 }
 
 /// What a write must outlive.

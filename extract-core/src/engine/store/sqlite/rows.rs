@@ -5,9 +5,9 @@ use std::time::Duration;
 use rusqlite::{Connection, OptionalExtension as _, Row, params};
 
 use super::fault::Fault;
-use super::keys;
+use super::{catalog, keys};
 use crate::engine::key::{Key, Status};
-use crate::engine::store::{Commit, EntryRow, Page, Query, RecordRow, StoreErrorKind};
+use crate::engine::store::{Commit, EntryRow, OutboxRow, Page, Query, RecordRow, StoreErrorKind};
 
 pub(super) const PAGE_RECORDS: usize = 100;
 
@@ -16,16 +16,38 @@ pub(super) fn record(connection: &Connection, key: &Key) -> Result<Option<Record
     connection.prepare_cached(sql)?.query_and_then([key.id(), key.document()], record_row)?.next().transpose()
 }
 
-pub(super) fn list(connection: &Connection, query: &Query, cursor: Option<&str>) -> Result<Page, Fault> {
+/// `further` is SQL that adds to the conditions.
+pub(super) fn list(connection: &Connection, query: &Query, cursor: Option<&str>, further: &str) -> Result<Page, Fault> {
     let prefix = query.id_prefix().unwrap_or_default();
     // A type's name is never empty and has no colon.
     let (document, id) = cursor.and_then(|cursor| cursor.split_once(':')).unwrap_or(("", prefix));
+    // SQLite chooses the index of statuses only for a plain comparison.
+    let status = if query.status().is_some() { "status = ?5" } else { "?5 IS NULL" };
     // No UTF-8 text has the byte FF, so the ids with the prefix are those from it up to it and FF.
-    let sql = "SELECT id, document, entries, status, body FROM records
-               WHERE (id, document) > (?1, ?2) AND id < ?3 || CAST(x'ff' AS TEXT)
-                 AND (?4 IS NULL OR document = ?4) AND (?5 IS NULL OR status = ?5)
-               ORDER BY id, document";
-    page(connection, sql, params![id, document, prefix, query.document(), query.status().map(Status::name)])
+    let sql = format!(
+        "SELECT id, document, entries, status, body FROM records
+         WHERE (id, document) > (?1, ?2) AND id < ?3 || CAST(x'ff' AS TEXT)
+           AND (?4 IS NULL OR document = ?4) AND {status} {further}
+         ORDER BY id, document"
+    );
+    page(connection, &sql, params![id, document, prefix, query.document(), query.status().map(Status::name)])
+}
+
+/// As [`page`], for records that are ordered by a number, which `sql` selects last and the cursor begins with.
+pub(super) fn numbered_page(connection: &Connection, sql: &str, values: impl rusqlite::Params) -> Result<Page, Fault> {
+    let mut select = connection.prepare_cached(sql)?;
+    let numbered = |row: &Row<'_>| Ok::<_, Fault>((record_row(row)?, row.get::<_, i64>(5)?));
+    let rows = select.query_and_then(values, numbered)?.take(PAGE_RECORDS).collect::<Result<Vec<_>, _>>()?;
+    let last = rows.get(PAGE_RECORDS - 1);
+    let next = last.map(|(row, number)| format!("{number}:{}:{}", row.key().document(), row.key().id()));
+    Ok(Page::new(rows.into_iter().map(|(row, _)| row).collect(), next))
+}
+
+/// The number, the type and the id in the cursor of a [`numbered_page`].
+pub(super) fn after_number(cursor: Option<&str>) -> Option<(i64, &str, &str)> {
+    let (number, key) = cursor?.split_once(':')?;
+    let (document, id) = key.split_once(':')?;
+    Some((number.parse().ok()?, document, id))
 }
 
 /// The first page of the records that `sql` selects.
@@ -70,10 +92,18 @@ pub(super) fn apply(connection: &Connection, commit: &Commit) -> Result<(), Faul
     if commit.erases() {
         erase(connection, [id, document])?;
     }
-    let sql = "INSERT INTO records (id, document, entries, status, body) VALUES (?1, ?2, ?3, ?4, ?5)
-               ON CONFLICT DO UPDATE SET entries = ?3, status = ?4, body = ?5, key_definition = ''";
-    let values = params![id, document, record.entries().cast_signed(), record.status().name(), record.body()];
-    execute(connection, sql, values)?;
+    let sql = "INSERT INTO records (id, document, entries, status, body, stream, pending, pending_since)
+               VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+               ON CONFLICT DO UPDATE SET entries = ?3, status = ?4, body = ?5, key_definition = '',
+                 stream = ?6, pending = ?7, pending_since = ?8";
+    let (entries, status, outbox) = (record.entries().cast_signed(), record.status().name(), commit.outbox());
+    let (stream, pending) = (outbox.map(OutboxRow::stream), outbox.map_or(0, OutboxRow::pending).cast_signed());
+    let since = outbox.and_then(OutboxRow::since).map(|since| since.as_microsecond());
+    execute(connection, sql, params![id, document, entries, status, record.body(), stream, pending, since])?;
+    match commit.catalog() {
+        Some(row) => catalog::update(connection, row)?,
+        None => catalog::forget(connection, record.key())?,
+    }
     for entry in commit.entries() {
         let values = params![id, document, entry.number().cast_signed(), entry.summary(), entry.data()];
         execute(connection, "INSERT INTO entries VALUES (?, ?, ?, ?, ?)", values)?;

@@ -1,0 +1,85 @@
+//! The catalog: the column `flagged` of the table `records`, and the full-text index `words`.
+
+use jiff::Timestamp;
+use rusqlite::{Connection, OptionalExtension as _, params};
+
+use super::fault::Fault;
+use super::rows::{self, after_number, count, execute, numbered_page, page};
+use crate::engine::key::{Key, Status};
+use crate::engine::store::{CatalogRow, Counts, Page, Query, StoreErrorKind};
+
+pub(super) fn select(connection: &Connection, query: &Query, cursor: Option<&str>) -> Result<Page, Fault> {
+    if query.words().is_empty() {
+        return rows::list(connection, query, cursor, if query.is_flagged() { "AND flagged" } else { "" });
+    }
+    // A word has only letters and digits, so it cannot end its quotes.
+    let words = Vec::from_iter(query.words().iter().map(|word| format!("\"{word}\""))).join(" ");
+    let before = after_number(cursor).map_or(i64::MAX, |(number, ..)| number);
+    // The index gives its rows in this order, so the search ends with the page, however many records match.
+    let sql = "SELECT id, document, entries, status, body, words.rowid FROM words CROSS JOIN records ON words_row = words.rowid
+               WHERE words MATCH ?1 AND words.rowid < ?2 AND +id >= ?3 AND +id < ?3 || CAST(x'ff' AS TEXT)
+                 AND (?4 IS NULL OR document = ?4) AND (?5 IS NULL OR status = ?5) AND (NOT ?6 OR flagged)
+               ORDER BY words.rowid DESC";
+    let (prefix, status) = (query.id_prefix().unwrap_or_default(), query.status().map(Status::name));
+    numbered_page(connection, sql, params![words, before, prefix, query.document(), status, query.is_flagged()])
+}
+
+pub(super) fn counts(connection: &Connection, document: Option<&str>) -> Result<Counts, Fault> {
+    let mut counts = Counts::new();
+    let sql = "SELECT status, count(*) FROM records INDEXED BY records_by_status
+               WHERE ?1 IS NULL OR document = ?1 GROUP BY status";
+    let mut select = connection.prepare_cached(sql)?;
+    let mut statuses = select.query([document])?;
+    while let Some(row) = statuses.next()? {
+        let status = Status::from_name(&row.get::<_, String>(0)?).ok_or(StoreErrorKind::NewerFormat)?;
+        counts = counts.with_records(status, count(row, 1)?);
+    }
+    let sql = "SELECT count(*) FROM records INDEXED BY flagged_records
+               WHERE flagged AND status = 'extracted' AND (?1 IS NULL OR document = ?1)";
+    let flagged = connection.prepare_cached(sql)?.query_row([document], |row| count(row, 0))?;
+    let sql = "SELECT coalesce(sum(pending), 0), min(pending_since) FROM records INDEXED BY records_by_pending_since
+               WHERE pending_since IS NOT NULL AND (?1 IS NULL OR document = ?1)";
+    let (pending, since): (u64, Option<i64>) =
+        connection.prepare_cached(sql)?.query_row([document], |row| Ok((count(row, 0)?, row.get(1)?)))?;
+    let since = since.map(Timestamp::from_microsecond).transpose().map_err(|_| StoreErrorKind::Damaged)?;
+    Ok(counts.with_flagged(flagged).with_pending_events(pending, since))
+}
+
+pub(super) fn uncataloged(connection: &Connection, document: Option<&str>) -> Result<Page, Fault> {
+    let sql = "SELECT id, document, entries, status, body FROM records INDEXED BY records_by_words_row
+               WHERE words_row IS NULL AND (?1 IS NULL OR document = ?1)";
+    page(connection, sql, [document])
+}
+
+pub(super) fn update(connection: &Connection, row: &CatalogRow) -> Result<(), Fault> {
+    let (id, document) = (row.key().id(), row.key().document());
+    let sql = "SELECT words_row, flagged FROM records WHERE id = ? AND document = ? AND entries = ?";
+    let values = params![id, document, row.entries().cast_signed()];
+    let stored = connection.prepare_cached(sql)?.query_row(values, |row| Ok((row.get(0)?, row.get(1)?))).optional()?;
+    let Some(stored): Option<(Option<i64>, bool)> = stored else { return Ok(()) };
+    let mut words_row = stored.0;
+    if let Some(words) = row.words() {
+        execute(
+            connection,
+            "INSERT OR REPLACE INTO words (rowid, text) VALUES (?, ?)",
+            params![words_row, words.join(" ")],
+        )?;
+        words_row = words_row.or(Some(connection.last_insert_rowid()));
+    }
+    if (words_row, row.is_flagged()) != stored {
+        let sql = "UPDATE records SET words_row = ?, flagged = ? WHERE id = ? AND document = ?";
+        execute(connection, sql, params![words_row, row.is_flagged(), id, document])?;
+    }
+    Ok(())
+}
+
+/// Drops a record's words, after which it is uncataloged.
+pub(super) fn forget(connection: &Connection, key: &Key) -> Result<(), Fault> {
+    for sql in [
+        "DELETE FROM words WHERE rowid = (SELECT words_row FROM records WHERE id = ? AND document = ?)",
+        "UPDATE records SET words_row = NULL WHERE id = ? AND document = ? AND words_row IS NOT NULL",
+    ] {
+        execute(connection, sql, [key.id(), key.document()])?;
+    }
+    Ok(())
+}
