@@ -119,6 +119,7 @@ fn the_end_of_a_line_makes_no_number_and_no_sign() {
     assert_read_as([
         (row("Bottles, box of 12/500 ml each"), "A100  Bottles, box of 12  500 ml each  4.95"),
         (row("Cable, 3 -/5 metres"), "A100  Cable, 3 -  5 metres  4.95"),
+        (row("Order of 2026-/03-14"), "A100  Order of 2026-03-14  4.95"),
         (row("Personen-/Unfall"), "A100  Personen-Unfall  4.95"),
     ]);
 }

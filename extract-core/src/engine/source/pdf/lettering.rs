@@ -68,7 +68,7 @@ fn letters(marks: &[Rect], heights: &RangeInclusive<f64>, budget: &Budget) -> Ve
     }
     let in_words: Vec<Rect> = words.into_iter().chain(open).filter(|word| word.len() >= WORD).flatten().collect();
     // In the grain of a photograph, a few marks line up by chance.
-    if 3 * in_words.len() < marks.len() {
+    if 10 * in_words.len() < marks.len() {
         return Vec::new();
     }
     let count = |mark: &Rect| ((mark.width() / mark.height()).round() as usize).max(1);

@@ -6,6 +6,7 @@
 mod bidi;
 mod columns;
 mod directions;
+mod extent;
 mod lines;
 mod phrases;
 mod rows;

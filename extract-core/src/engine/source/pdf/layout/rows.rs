@@ -1,6 +1,7 @@
 //! Lines to rows. A row is one line, or several where its cells wrap.
 
 use super::phrases::{Kind, Phrase, Phrases};
+use super::words::Word;
 use super::{Budget, Rules, Span, stacks};
 
 /// The widest step to a wrapped line, where only its place says that it is one.
@@ -90,6 +91,12 @@ impl<'p> Row<'p> {
         let labels = self.cells.iter().filter(is_label).count();
         // Some headings end every name with a colon.
         !self.is_block && (labels == 0 || 3 * labels < self.cells.len() || labels == self.cells.len() && labels > 2)
+    }
+
+    /// Whether it could name the columns of a table.
+    pub(super) fn is_heading(&self) -> bool {
+        let mut words = self.phrases().flat_map(|phrase| &phrase.words);
+        self.cells.len() > 1 && !self.has_values() && self.is_tabular() && !words.any(Word::is_amount)
     }
 
     /// Whether it has at least half the cells of a table that is `width` wide.

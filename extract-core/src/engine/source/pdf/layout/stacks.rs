@@ -89,7 +89,7 @@ impl<'p> Group<'p> {
         let ends_in_one =
             self.columns.iter().rfind(|column| values(column) > 0).is_some_and(|last| is_lone_value(&last))
                 && lone.iter().all(|line| Some(line) == lone.first())
-                && self.columns.iter().all(|column| values(column) <= 2);
+                && self.columns.iter().all(|column| values(column) <= 3);
         let has_labels = self.columns.iter().rev().skip(1).any(|column| {
             column.phrases.iter().filter(|phrase| phrase.characters().next_back() == Some(':')).count() > 1
         });

@@ -3,20 +3,14 @@
 
 use super::columns::{Columns, MAX_COLUMNS};
 use super::rows::{Cell, Row};
-use super::words::Word;
 use super::writer::{self, Entry};
-use super::{Budget, Rules};
+use super::{Budget, Rules, extent};
 use crate::ground::PageText;
-
-/// After a wider step, a row goes on with a table only if its values stand in that table's columns.
-const FAR: f64 = 3.0;
-/// So many rows of notes may stand between two items.
-const NOTES: usize = 8;
 
 /// Writes the rows of a page. `carried` holds the columns of its widest table with a heading, from page to page.
 pub(super) fn write(rows: &[Row<'_>], rules: &Rules, carried: &mut Columns, text: &mut PageText, budget: &Budget) {
     let (mut rest, mut from_before) = (rows, std::mem::take(carried));
-    while let Some((rows, after)) = rest.split_at_checked(table_length(rest, budget)) {
+    while let Some((rows, after)) = rest.split_at_checked(extent::length(rest, budget)) {
         rest = after;
         let Some(table) = Table::new(rows, rules, &from_before, budget) else {
             rows.iter().for_each(|row| writer::plain(row, text));
@@ -30,57 +24,6 @@ pub(super) fn write(rows: &[Row<'_>], rules: &Rules, carried: &mut Columns, text
             *carried = table.columns;
         }
     }
-}
-
-fn is_heading(row: &Row<'_>) -> bool {
-    let mut words = row.phrases().flat_map(|phrase| &phrase.words);
-    row.cells.len() > 1 && !row.has_values() && row.is_tabular() && !words.any(Word::is_amount)
-}
-
-/// How many rows belong with the first. Notes and subtotals among them do not end a table.
-fn table_length(rows: &[Row<'_>], budget: &Budget) -> usize {
-    let Some(first) = rows.first().filter(|first| first.cells.len() > 1 && first.is_tabular()) else { return 1 };
-    let (mut fullest, mut latest, mut has_values) = (first, first, first.has_values());
-    for (at, [above, row]) in rows.array_windows().enumerate().filter(|(_, [_, row])| row.cells.len() > 1) {
-        budget.check();
-        let (is_far, width) = (!(0.0..=FAR).contains(&above.step_to(row)), fullest.cells.len());
-        let is_known = |cell: &Cell<'_>| {
-            [first, fullest, latest].iter().flat_map(|row| &row.cells).any(|known| known.span.overlaps(cell.span))
-        };
-        let belongs = if !is_heading(row) {
-            let is_footer = row.cells.len() == 2 && !row.has_amount();
-            let is_first_item = !has_values && row.cells.len() > 2 && above.step_to(row) <= 2.0 * FAR;
-            !is_far || is_first_item || !is_footer && row.cells.iter().filter(|cell| cell.is_value()).all(is_known)
-        } else if row.cells.len() > 2 || row.cells.len() >= width {
-            let is_over_value = |cell: &&Cell<'_>| {
-                fullest
-                    .cells
-                    .iter()
-                    .chain(&latest.cells)
-                    .any(|known| known.is_value() && known.span.overlaps(cell.span))
-            };
-            let is_item = is_heading(first)
-                && !(has_values && (is_far || 3 * row.cells.len() < 2 * width))
-                && row.cells.iter().filter(is_over_value).count() < 2
-                && [first, fullest].iter().any(|known| Columns::of_row(known).hold(row));
-            // It is a note, and no heading, if the table goes on under it with more columns.
-            let goes_on = |next: &Row<'_>| {
-                next.cells.len() > row.cells.len() + 1 && next.has_values() && next.cells.iter().all(is_known)
-            };
-            is_item
-                || has_values && rows.iter().skip(at + 2).take(NOTES).take_while(|next| !is_heading(next)).any(goes_on)
-        } else {
-            true
-        };
-        if !belongs {
-            return at + 1;
-        }
-        if row.is_tabular() {
-            fullest = if row.cells.len() >= width { row } else { fullest };
-            (latest, has_values) = (row, has_values || row.has_values());
-        }
-    }
-    rows.len()
 }
 
 /// What names the columns of a table.
@@ -106,16 +49,16 @@ struct Table<'r, 'p> {
 impl<'r, 'p> Table<'r, 'p> {
     /// There is none if too few of the rows agree on their columns.
     fn new(rows: &'r [Row<'p>], rules: &Rules, from_before: &Columns, budget: &Budget) -> Option<Table<'r, 'p>> {
-        let heading = rows.first().filter(|first| is_heading(first));
+        let heading = rows.first().filter(|first| first.is_heading());
         let (mut columns, items) = Columns::of(heading, rows.get(usize::from(heading.is_some())..)?, rules, budget);
         let width = items.first()?.cells.len();
         let full = || items.iter().filter(|row| row.is_full(width));
         let valued = || full().filter(|row| row.has_values());
         let has_two_values = |row: &&&Row<'_>| row.cells.iter().filter(|cell| cell.is_value()).count() > 1;
-        // The title of a page may look like a heading.
-        let is_close_above = |heading: &Row<'_>| items.iter().any(|item| heading.step_to(item) <= FAR);
+        // The title of a page may look like a heading, but it has fewer cells.
+        let is_title = |heading: &Row<'_>| heading.cells.len() < (width - 1).max(4).min(width);
         let goes_on = width > 2
-            && heading.is_none_or(|heading| heading.cells.len() < (width - 1).max(3) || !is_close_above(heading))
+            && heading.is_none_or(is_title)
             && valued().next().is_some()
             && valued().all(|row| from_before.hold(row));
         let top = match heading {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::bidi;
-use super::phrases::Phrase;
+use super::phrases::{Kind, Phrase};
 use super::rows::{Cell, Row};
 use super::words::Word;
 use crate::ground::PageText;
@@ -63,7 +63,8 @@ impl<'p> Entry<'p> {
 
 /// What stands for the end of a line within a cell.
 fn line_end(upper: &Phrase, lower: &Phrase, wraps: bool) -> &'static str {
-    let (mut end, start) = (upper.characters().rev(), lower.words.first().map_or("", |word| &word.text));
+    let mut end = upper.words.last().map_or("", |word| &word.text).chars().rev();
+    let start = lower.words.first().map_or("", |word| &word.text);
     let digits = start.chars().take_while(char::is_ascii_digit).count();
     match (end.next(), end.next()) {
         // Before a small letter the hyphen may only break a word, and the space lets a search pass over it.
@@ -74,6 +75,8 @@ fn line_end(upper: &Phrase, lower: &Phrase, wraps: bool) -> &'static str {
                 " "
             }
         }
+        // A date or a code that is broken at its hyphen.
+        (Some('-'), Some(last)) if last.is_alphanumeric() && digits > 0 && upper.kind != Kind::Amount => "",
         // One space would make a group of thousands, or a sign, of what the page shows apart.
         (Some('0'..='9'), _) if digits == 3 || start.starts_with('-') => "  ",
         (Some('-'), _) if digits > 0 => "  ",
