@@ -17,6 +17,7 @@ pages! {
     #[cfg(feature = "engine")] engine
     #[cfg(feature = "engine")] extending
     #[cfg(feature = "engine")] models
+    #[cfg(feature = "engine")] pdf
     #[cfg(feature = "engine")] store
     #[cfg(feature = "azure")] azure
     #[cfg(feature = "peers")] comparison
