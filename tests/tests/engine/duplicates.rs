@@ -143,3 +143,32 @@ async fn a_store_that_cannot_find_duplicates_is_refused_before_anything_is_paid(
     let error = engine.extract("a", Input::text("claim"), "robot").await.unwrap_err();
     assert!(error.to_string().contains("declares a `key`") && model.requests().is_empty(), "{error}");
 }
+
+#[derive(Debug, Extract)]
+#[extract(document = "claim", version = 3, key(reference), migrate(from = 2, with = refuse))]
+struct Later {
+    #[extract(renamed_from("no", before = 2), renamed_from("number", before = 3))]
+    reference: Option<String>,
+    cents: u32,
+}
+
+fn refuse(_: &mut extract_core::StoredValue) -> Result<(), extract_core::MigrationError> {
+    Err(extract_core::MigrationError::new("/cents", "expected more"))
+}
+
+#[tokio::test]
+async fn neither_a_failing_step_nor_an_older_build_lets_a_twin_through() {
+    let old = Engine::<Claim>::new(Sqlite::in_memory().unwrap()).with_model(Scripted::new());
+    add(&old, "a", r#""17""#).await;
+    add(&old, "b", r#""18""#).await;
+    submit(&old, "a").await;
+    let new = Engine::<Later>::new(old.records().clone());
+    let twin = new.add("c", Input::text("claim"), "ada", r#"{"reference":"17","cents":1}"#).await.unwrap();
+    assert!(twin.is_blocked() && twin.findings()[0].duplicate_of() == Some("a"));
+
+    for error in
+        [old.submit("b", 1, "ada").await.unwrap_err(), old.batch("robot").run([], |_, _| ()).await.unwrap_err()]
+    {
+        assert!(error.to_string().contains("key cannot be read: the record has version 3"), "{error}");
+    }
+}

@@ -141,12 +141,14 @@ async fn extracting_again_keeps_amendments_and_flags_disagreement() {
     let with_lines = |lines: &str| reply(1).replace(LINES, lines);
     let amended = LINES.replace("Nuts", "Hex nuts");
     let other_line_better = LINES.replace("Bolts", "M8 bolts");
+    let another_row = LINES.replace(r#""Nuts","amount":5.50"#, r#""Washers","amount":60"#);
     let swapped = r#"[{"item":"Nuts","amount":5.50},{"item":"Bolts","amount":4.00}]"#;
     for (second, expected, flagged) in [
         (&*amended, amended.clone(), &[][..]),
         (LINES, amended.clone(), &["model_disagrees /lines/1/item"]),
         (&other_line_better, amended.replace("Bolts", "M8 bolts"), &["model_disagrees /lines/1/item"]),
         (swapped, amended.clone(), &["model_disagrees /lines"]),
+        (&another_row, amended.clone(), &["model_disagrees /lines"]),
         ("[]", amended.clone(), &["model_disagrees /lines"]),
     ] {
         let engine = engine(&script(&[reply(1), with_lines(second).replace("null", r#""new""#)]));

@@ -7,7 +7,7 @@ use extract_core::engine::{Engine, ErrorKind, Record};
 use extract_core::prelude::*;
 use extract_core::{MigrationError, StoredValue};
 
-use crate::desk::{actions, codes};
+use crate::desk::{Desk, actions, read_bill};
 
 #[derive(Debug, Extract)]
 #[extract(document = "slip", rule(adds_up: sum(rows, |r| r.sum) == total))]
@@ -113,6 +113,7 @@ async fn a_failing_step_names_the_version_and_the_path_and_touches_nothing() {
         new.submit("a", 6, "ada").await.unwrap_err(),
         new.amend("a", 6, "ada", "/total", "1").await.unwrap_err(),
         new.waive("a", 6, "ada", "/total", "adds_up", "why").await.unwrap_err(),
+        new.clone().with_model(Scripted::new()).extract("a", Input::text("S2"), "robot").await.unwrap_err(),
     ] {
         let text = error.to_string();
         assert!(
@@ -121,12 +122,6 @@ async fn a_failing_step_names_the_version_and_the_path_and_touches_nothing() {
         );
     }
     assert_eq!((new.record("a").await.unwrap(), actions(&new).await.len()), (Some(before), 6));
-
-    let record = new.with_model(Scripted::new().reply(NEW)).extract("a", Input::text("S2 4.00 7.10"), "robot").await;
-    assert_eq!(
-        codes(record.unwrap().findings()),
-        ["adds_up /total", "amendment_dropped /number", "amendment_dropped /weight"]
-    );
 }
 
 #[derive(Debug, Extract)]
@@ -149,4 +144,16 @@ async fn a_rule_that_may_never_be_waived_is_not() {
     engine.clone().with_context(1, "").add("a", Input::text("x"), "ada", r#"{"weight":"1"}"#).await.unwrap();
     let error = engine.waive("a", 1, "ada", "/weight", "never", "please").await.unwrap_err();
     assert!(error.to_string().contains("`waive = never`"), "{error}");
+}
+
+#[test]
+fn the_commands_say_when_they_show_a_value_of_an_earlier_version() {
+    let desk = Desk::new(1, read_bill);
+    desk.xtask(0, "run bill in");
+    assert_eq!(desk.xtask(0, "records --json").err, "");
+    let sql = "UPDATE records SET body = json_set(body, '$.content.version', 0)";
+    rusqlite::Connection::open(desk.path("records.db")).unwrap().execute_batch(sql).unwrap();
+    for command in ["records --json", "records --csv", "review", &format!("show {}", desk.id())] {
+        desk.xtask(0, command).says("1 record shown as stored, in an earlier version");
+    }
 }

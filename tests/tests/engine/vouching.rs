@@ -60,6 +60,16 @@ async fn a_patch_vouches_for_what_it_names_or_changes() {
             &[BOLTS, GLUE, NUTS, GLUE],
             &["/lines/1/amount", "/lines/3/amount"],
         ),
+        (
+            r#"{"op":"copy","from":"/lines/1/amount","path":"/lines/1/amount"}"#,
+            &[BOLTS, GLUE, NUTS],
+            &["/lines/1/amount"],
+        ),
+        (
+            r#"{"op":"move","from":"/lines/1/amount","path":"/t"},{"op":"move","from":"/t","path":"/lines/1/amount"}"#,
+            &[BOLTS, GLUE, NUTS],
+            &["/lines/1/amount"],
+        ),
         (r#"{"op":"test","path":"/lines/1/amount","value":7.1}"#, &[BOLTS, GLUE, NUTS], &["/lines/1/amount"]),
         (
             r#"{"op":"replace","path":"/lines/1/amount","value":7.10},{"op":"move","from":"/lines/1","path":"/lines/2"}"#,

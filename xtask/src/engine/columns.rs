@@ -8,6 +8,7 @@ use extract_core::engine::{Listing, Record};
 use serde_json::value::RawValue;
 
 use super::json::{Level, pointer_to};
+use super::versions::OlderRecords;
 
 const FIXED: [&str; 6] = ["id", "document", "status", "revision", "name", "findings"];
 
@@ -17,9 +18,10 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub(super) async fn of(mut listing: Listing) -> anyhow::Result<Columns> {
+    pub(super) async fn of(mut listing: Listing, older: &mut OlderRecords<'_>) -> anyhow::Result<Columns> {
         let (mut pointers, mut filled) = (Vec::new(), HashMap::<String, bool>::new());
         while let Some(record) = listing.next().await? {
+            older.meet(&record);
             for (pointer, value) in cells(&record) {
                 let met = filled.entry(pointer).or_insert_with_key(|pointer| {
                     pointers.push(pointer.clone());

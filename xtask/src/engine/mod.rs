@@ -23,6 +23,7 @@ mod run;
 pub(crate) mod service;
 mod show;
 mod store_args;
+mod versions;
 mod words;
 
 use crate::project::Project;

@@ -9,6 +9,7 @@ use super::columns::Columns;
 use super::filter::Filter;
 use super::json::write_line;
 use super::store_args::StoreArgs;
+use super::versions::OlderRecords;
 use super::words::short_id;
 use crate::project::Project;
 use crate::table::Table;
@@ -35,18 +36,21 @@ impl Args {
         let (records, mut out) = (self.store.open().await?, BufWriter::new(io::stdout().lock()));
         let query = self.filter.query(project, &records).await?;
         let mut listing = records.list(query.clone());
+        let mut older = OlderRecords::new(&records);
         if self.json {
             while let Some(record) = listing.next().await? {
+                older.meet(&record);
                 write_line(&mut out, &record)?;
             }
         } else if self.csv {
             // The header needs every record's keys. Reading twice keeps memory flat, and document data off the disk.
-            let columns = Columns::of(listing).await?;
+            let columns = Columns::of(listing, &mut older).await?;
             columns.write(records.list(query), &mut out).await?;
         } else {
             table(listing, &mut out).await?;
         }
         out.flush()?;
+        older.note();
         self.filter.note_failed(project, &records).await?;
         Ok(Verdict::Passed)
     }

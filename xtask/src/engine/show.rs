@@ -9,6 +9,7 @@ use extract_core::ground::Location;
 
 use super::json::{pretty, write_line};
 use super::lookup::Lookup;
+use super::versions::OlderRecords;
 use super::words::heading;
 use crate::project::Project;
 use crate::text::{printable, shortened};
@@ -42,6 +43,9 @@ impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let records = self.lookup.store.open().await?;
         let record = self.lookup.find(project, &records, &self.id).await?;
+        let mut older = OlderRecords::new(&records);
+        older.meet(&record);
+        older.note();
         let provenance = records.provenance(&record, &self.pointer).await.map_err(|error| match error.kind() {
             ErrorKind::Usage => {
                 anyhow!("the record, which is {}, has no value at {}", record.status(), printable(&self.pointer))

@@ -121,13 +121,15 @@ impl Batch {
     ///
     /// # Errors
     ///
-    /// If the engine lacks its model, its context or a capability of its store.
+    /// If the engine lacks its model, its context or a capability of its store, or cannot read the stored keys.
     pub async fn run(
         &self,
         jobs: impl IntoIterator<Item = Job>,
         report: impl FnMut(&Job, &Outcome),
     ) -> Result<Summary, Error> {
         self.engine.require_ready(&self.actor)?;
+        // If the stored records cannot be indexed, that is known before any call is paid for.
+        self.engine.catch_up_keys().await?;
         let span = tracing::info_span!("batch", document = self.engine.document(), self.concurrency);
         let summary = self.drive(Queue::new(jobs.into_iter()), report).instrument(span.clone()).await;
         span.in_scope(|| tracing::info!(%summary, "ended"));

@@ -53,7 +53,8 @@ impl Turn {
         let mut state = self.pace.state();
         state.successes += usize::from(state.cuts == self.cuts);
         if state.successes > state.limit && state.limit < self.pace.ceiling {
-            (state.limit, state.successes) = (state.limit + 1, 0);
+            state.limit += 1;
+            state.successes = 0;
         }
     }
 }

@@ -46,7 +46,10 @@ fn has_moved(reviewed: &Json, answer: &Json, place: &str) -> bool {
     let likeness_in_place = likeness(item, successor);
     // An item that was amended beyond recognition is known by its neighbours.
     let is_anothers = |other: &Json| !std::ptr::eq(other, item) && likeness(other, successor) > likeness_in_place;
+    // The amendment accounts for one member that differs. If most of the others do too, it is another row.
+    let other_members = item.as_object().map_or(0, |members| members.len().saturating_sub(1));
     before.len() != after.len()
+        || 2 * likeness_in_place < other_members
         || after.iter().any(|other| likeness(item, other) > likeness_in_place)
         || before.iter().any(is_anothers)
 }

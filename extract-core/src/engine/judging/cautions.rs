@@ -50,5 +50,7 @@ fn is_nothing(leaf: &Json) -> bool {
 }
 
 fn is_garbled(text: &str) -> bool {
-    text.contains(|c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r') || c == char::REPLACEMENT_CHARACTER)
+    // U+202D and U+202E override the direction of text, so that it shows otherwise than it is posted.
+    let is_suspect = |c: char| matches!(c, char::REPLACEMENT_CHARACTER | '\u{202d}' | '\u{202e}');
+    text.contains(|c: char| c.is_control() && !matches!(c, '\t' | '\n' | '\r') || is_suspect(c))
 }

@@ -31,7 +31,7 @@ pub(super) enum Content {
 pub(super) enum Incoming {
     /// A value that the person gave.
     Given(Json),
-    /// A part of the value that is moved or copied.
+    /// A part of the value that is moved or copied, which says nothing about whether it is right.
     Carried(Draft),
 }
 
@@ -73,11 +73,13 @@ impl Draft {
     pub(super) fn replace(&mut self, pointer: &str, incoming: Incoming) -> Option<()> {
         let place = self.at(pointer)?;
         match incoming {
-            Incoming::Given(value) => place.overwrite(value),
+            Incoming::Given(value) => {
+                place.overwrite(value);
+                place.is_named = matches!(place.content, Content::Leaf(_));
+            }
             Incoming::Carried(part) => *place = part,
         }
         place.is_written = true;
-        place.is_named = matches!(place.content, Content::Leaf(_));
         Some(())
     }
 
@@ -91,7 +93,6 @@ impl Draft {
                 let position = if key == "-" { items.len() } else { index(&key).filter(|at| *at <= items.len())? };
                 let item = match incoming {
                     Incoming::Given(value) => Draft { is_named: true, ..Draft::new(value, None) },
-                    // Putting an item at another position says nothing about its value.
                     Incoming::Carried(item) => item,
                 };
                 items.insert(position, Draft { is_written: true, ..item });

@@ -7,16 +7,12 @@ use crate::engine::record::Record;
 use crate::engine::record::pointer::parse;
 use crate::engine::store::IndexRow;
 use crate::migrate;
-use crate::shape::Field;
+use crate::shape::{Field, Root};
 
 impl Judge {
     /// The keys of `record` once its trail has `entries` entries; `None` if the type declares no key.
     pub(crate) fn index_row(&self, record: &Record, entries: u64) -> Option<IndexRow> {
-        let root = self.root();
-        if root.key.is_empty() {
-            return None;
-        }
-        let body = &record.body;
+        let (definition, body) = (self.key_definition()?, &record.body);
         let is_live = matches!(record.status, Status::Extracted | Status::Submitted);
         let current = record.value().filter(|_| is_live).and_then(|text| self.key_hash(text, body.version));
         let held = match (record.status, &body.withdrawn) {
@@ -25,15 +21,20 @@ impl Judge {
             _ => None,
         };
         let held = held.map(|hash| (hash, body.held_since.unwrap_or(body.updated_at)));
-        // A new version may migrate the values that keys are made of, so it calls for new rows too.
-        let mut definition = hex::sha256(format!("{} {:?}", root.version, root.key_pointers()));
-        definition.truncate(16);
         Some(IndexRow::new(record.key.clone(), entries, definition, current, held))
     }
 
+    /// Names the type's `key`, if it has one. A new version may migrate the values in keys, so it has a new name.
+    pub(crate) fn key_definition(&self) -> Option<String> {
+        let root = self.root();
+        let hash = || hex::sha256(format!("{} {:?}", root.version, root.key_pointers())).chars().take(16).collect();
+        (!root.key.is_empty()).then(hash)
+    }
+
     fn key_hash(&self, text: &str, version: u32) -> Option<String> {
-        // A value that cannot be migrated has no key.
-        let migrated = migrate::rewrite(self.root(), text.as_bytes(), version).ok()?;
+        // A step that fails on some other value must not free the key, so the renames alone then find it.
+        let only_renamed = |_| migrate::rewrite(&Root { migrations: &[], ..*self.root() }, text.as_bytes(), version);
+        let migrated = migrate::rewrite(self.root(), text.as_bytes(), version).or_else(only_renamed).ok()?;
         crate::key::of(self.root(), &parse(migrated.as_deref().or(Some(text)))).map(hex::sha256)
     }
 

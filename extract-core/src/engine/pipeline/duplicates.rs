@@ -5,7 +5,7 @@ use crate::engine::dynamic::DynEngine;
 use crate::engine::error::Error;
 use crate::engine::key::Status;
 use crate::engine::record::{Record, RecordedFinding};
-use crate::engine::store::{IndexRow, KeyIndex};
+use crate::engine::store::IndexRow;
 
 impl DynEngine {
     /// The finding `duplicate`: an error if another record held this one's key first, and a warning if an open record
@@ -14,7 +14,7 @@ impl DynEngine {
         self.require_capabilities()?;
         let Some(own) = self.judge.index_row(record, record.entries) else { return Ok(None) };
         let (Some(index), Some(hash)) = (self.records.store.key_index(), own.current()) else { return Ok(None) };
-        self.catch_up(index, own.definition()).await?;
+        self.catch_up_keys().await?;
         let mut twins = index.twins(self.document(), hash).await?;
         twins.retain(|twin| twin.key() != record.key());
 
@@ -46,12 +46,19 @@ impl DynEngine {
 
     /// Indexes the records that were written without their keys: before the type had this key, by a copy, or by an act
     /// that needs no type.
-    async fn catch_up(&self, index: &dyn KeyIndex, definition: &str) -> Result<(), Error> {
+    pub(crate) async fn catch_up_keys(&self) -> Result<(), Error> {
+        let (Some(index), Some(definition)) = (self.records.store.key_index(), self.judge.key_definition()) else {
+            return Ok(());
+        };
         loop {
-            let page = index.unindexed(self.document(), definition).await?;
+            let page = index.unindexed(self.document(), &definition).await?;
             let mut rows = Vec::new();
             for row in page.records() {
                 let mut record = Record::from_row(row)?;
+                if matches!(record.status, Status::Extracted | Status::Submitted) {
+                    let unknown_key = |error: Error| error.with_context("another record's key cannot be read");
+                    self.judge.require_known_version(&record).map_err(unknown_key)?;
+                }
                 if record.status == Status::Extracted {
                     record = self.records.completed(record).await?;
                 }

@@ -42,7 +42,7 @@ impl DynEngine {
         let kept = async {
             let before = self.load_or_blank(id).await?;
             super::require_extractable(&before)?;
-            self.judge.require_known_version(&before)?;
+            self.require_replaceable(&before).await?;
             asked.input = super::with_conventions_of(&before, asked.input);
             self.write_asked(before, &asked, Author { actor, name: None }, &lease).await
         };

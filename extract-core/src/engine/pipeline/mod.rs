@@ -126,6 +126,19 @@ impl DynEngine {
         ended
     }
 
+    /// Fails if a new extraction would lose something of the record that this build cannot carry over.
+    async fn require_replaceable(&self, record: &Record) -> Result<(), Error> {
+        self.judge.require_known_version(record)?;
+        if !record.amendments().is_empty() {
+            self.judge.upgrade(&mut record.clone())?;
+        }
+        if record.value().is_some() {
+            // A source that a newer release wrote cannot be read.
+            self.records.source(record.key()).await?;
+        }
+        Ok(())
+    }
+
     async fn run_leased(&self, task: Task<'_>, lease: &Lease) -> Result<Ended, Error> {
         let Task { id, author, wanted, input, is_queued, on_throttle, abandoned } = task;
         // Another worker may have finished between the first look and the claim.
@@ -133,11 +146,7 @@ impl DynEngine {
         if !wanted(&before) {
             return Ok(Ended::Unwanted(before));
         }
-        self.judge.require_known_version(&before)?;
-        if before.value().is_some() {
-            // The write will replace the stored source, so one that a newer release wrote must stop it.
-            self.records.source(before.key()).await?;
-        }
+        self.require_replaceable(&before).await?;
 
         let converse = async {
             let input = match input.await? {

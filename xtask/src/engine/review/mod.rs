@@ -18,6 +18,7 @@ use serde_json::{Value, json};
 use super::context_args::ContextArgs;
 use super::filter::Filter;
 use super::store_args::StoreArgs;
+use super::versions::OlderRecords;
 use crate::project::Project;
 use crate::text::{count, printable};
 use crate::verdict::Verdict;
@@ -51,6 +52,9 @@ impl Args {
         while let Some(record) = listing.next().await? {
             records.push(record);
         }
+        let mut older = OlderRecords::new(&store);
+        records.iter().for_each(|record| older.meet(record));
+        older.note();
         records.sort_by(|a, b| (standing(a), a.name(), a.key()).cmp(&(standing(b), b.name(), b.key())));
 
         let cannot_write = || format!("cannot write {}", self.out.display());

@@ -118,7 +118,8 @@ async fn client(service: Url, credential: Credential) -> Result<CosmosClient, Fa
         Proof::Entra(entra) => AccountReference::with_credential(service.into(), entra.0),
     };
     let mut throttling = ThrottlingRetryOptions::default();
-    (throttling.max_retry_count, throttling.max_retry_wait_time) = (Some(THROTTLE_RETRIES), Some(THROTTLE_PATIENCE));
+    throttling.max_retry_count = Some(THROTTLE_RETRIES);
+    throttling.max_retry_wait_time = Some(THROTTLE_PATIENCE);
     let mut options = OperationOptions::default();
     options.throttling_retry_options = Some(throttling);
     // A session does not cover what other machines wrote, and another region may lag.

@@ -127,7 +127,8 @@ pub(super) fn attach_accents(glyphs: &mut Vec<Glyph>, budget: &Budget) {
             && let Ok([letter, accent]) = glyphs.get_disjoint_mut([base, at])
         {
             letter.text = Cow::Owned(letter.text.replace('ı', "i").chars().chain([mark]).nfc().collect());
-            (accent.ink, attached) = (Ink::Lost, true);
+            accent.ink = Ink::Lost;
+            attached = true;
         }
     }
     if attached {

@@ -57,7 +57,8 @@ impl Word {
         if along != self.along {
             let (middle, half) = (self.middle(), self.span.width() / 2.0);
             self.span = Span { start: along.dot(middle) - half, end: along.dot(middle) + half };
-            (self.along, self.baseline) = (along, along.cross(middle));
+            self.along = along;
+            self.baseline = along.cross(middle);
         }
     }
 
@@ -90,7 +91,8 @@ impl Word {
 
     pub(super) fn append(&mut self, piece: &Word) {
         self.text.push_str(&piece.text);
-        (self.bounds, self.span) = (self.bounds.union(piece.bounds), self.span.union(piece.span));
+        self.bounds = self.bounds.union(piece.bounds);
+        self.span = self.span.union(piece.span);
         self.size = self.size.max(piece.size);
         self.drawn = (self.drawn.0.min(piece.drawn.0), self.drawn.1.max(piece.drawn.1));
     }
@@ -144,7 +146,8 @@ pub(super) fn as_drawn(glyphs: Vec<Glyph>) -> Vec<Word> {
             Some(word) if previous.is_some_and(follows) => {
                 word.text.push_str(&glyph.text);
                 word.span.end = word.span.end.max(word.along.dot(glyph.origin.to_vec2()) + glyph.advance);
-                (word.bounds, word.size) = (word.bounds.union(glyph.bounds), word.size.max(glyph.size));
+                word.bounds = word.bounds.union(glyph.bounds);
+                word.size = word.size.max(glyph.size);
             }
             _ => words.push(Word::new(glyph, words.len(), after_space)),
         }
