@@ -43,6 +43,21 @@ impl Report {
     pub fn is_accepted(&self) -> bool {
         self.findings.first().is_none_or(|finding| finding.severity != Severity::Error)
     }
+
+    /// Adds an error of gate 3 that comes from outside the type. `compared` is a named value to draw with it.
+    #[doc(hidden)]
+    pub fn __add_error(
+        &mut self,
+        code: &'static str,
+        rule: &'static str,
+        path: &str,
+        message: String,
+        compared: Option<(&'static str, String)>,
+    ) {
+        let (rule, compared) = (Some(rule), Vec::from_iter(compared));
+        let errors = self.findings.partition_point(|finding| finding.severity == Severity::Error);
+        self.findings.insert(errors, Finding { rule, compared, ..Finding::new(3, code, path.to_owned(), message) });
+    }
 }
 
 /// Builds a report under its cap. Errors and warnings are capped apart, so warnings cannot crowd an error out.

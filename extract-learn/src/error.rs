@@ -23,6 +23,7 @@ pub(crate) enum Fault {
     Damaged,
     #[error("the learned file has format {0}, which this version cannot read; learn it again")]
     Format(u32),
+    #[cfg(feature = "engine")]
     #[error("the reader was learned for `{learned}`, not for `{wanted}`")]
     OtherType { learned: String, wanted: String },
     #[error("the reader is for version {learned} of its type, not for version {wanted}")]

@@ -28,7 +28,8 @@ pub struct Example {
 }
 
 impl Example {
-    /// `right` is the whole value, as JSON in the type's wire form. A field that it lacks is null.
+    /// `right` is the value, as JSON in the type's wire form. A field that it lacks is not learned from this example, which
+    /// then certifies nothing; write null for a field that the document does not have.
     ///
     /// Never give a value that no person has reviewed: the reader would learn the model's mistakes.
     pub fn new(source: Source, right: impl Into<String>) -> Example {
@@ -194,13 +195,15 @@ impl<'a> Course<'a> {
 
     fn fit(&self, field: usize, held_out: Option<usize>) -> Model {
         let (pointer, kind) = &self.fields[field];
-        let cases = self.items.iter().filter(|item| Some(item.fold) != held_out).map(|item| item.lesson.case(field));
+        let teaches = |item: &&Item| Some(item.fold) != held_out && item.lesson.answers[field].is_labelled;
+        let cases = self.items.iter().filter(teaches).map(|item| item.lesson.case(field));
         fit(cases.collect(), *kind, is_listed(pointer))
     }
 
     /// The certifications for doubting and for correcting, from readers that never saw the document that they score.
     fn certify(&self, fields: &[usize], target: Rate, group: Option<&str>) -> [Certification; 2] {
-        let sample = || self.items.iter().filter(|item| item.sampled);
+        let is_labelled = |item: &Item| fields.iter().all(|field| item.lesson.answers[*field].is_labelled);
+        let sample = || self.items.iter().filter(|item| item.sampled && is_labelled(item));
         let replied = sample().all(|item| item.lesson.answers.iter().all(|answer| answer.has_reply()));
         let (mut doubting, mut correcting) = (Vec::new(), Vec::new());
         for fold in 0..FOLDS {

@@ -24,6 +24,8 @@ pub(crate) struct Lesson {
 pub(crate) struct Answer {
     kind: Kind,
     listed: bool,
+    /// Without a label, the field is neither learned nor tried on this example.
+    pub(crate) is_labelled: bool,
     pub(crate) right: Vec<ValueId>,
     /// The model's values, and whether they are wrong.
     reply: Option<(Vec<ValueId>, bool)>,
@@ -36,13 +38,13 @@ impl Lesson {
         let answers = fields.iter().map(|(field, kind)| {
             let candidates = by_kind.entry(*kind).or_insert_with(|| Candidates::new(&sheet, *kind));
             let ids = |values: &[(&str, _)]| values.iter().map(|(_, value)| candidates.id(*value)).collect();
-            let right = right.values(field, *kind);
+            let (is_labelled, right) = (right.has(field), right.values(field, *kind));
             let reply = reply.as_ref().map(|reply| match reply.as_ref().map(|reply| reply.values(field, *kind)) {
                 Some(values) => (ids(&values), values != right),
                 // The gates stop a reply that is not JSON, so it is never accepted.
                 None => (vec![UNPRINTED], true),
             });
-            Answer { kind: *kind, listed: is_listed(field), right: ids(&right), reply }
+            Answer { kind: *kind, listed: is_listed(field), is_labelled, right: ids(&right), reply }
         });
         let answers = answers.collect();
         Lesson {

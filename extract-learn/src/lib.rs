@@ -12,7 +12,7 @@
 //! let examples = (10..40).map(|due| Example::new(bill(due), format!(r#"{{"due": {due}.50}}"#)));
 //! let file = Learner::new("bill", 1).learn(examples)?.to_json();
 //!
-//! let reader = Reader::from_json(&file, "bill")?;
+//! let reader = Reader::from_json(&file)?;
 //! let scores = reader.score(&bill(50), r#"{"due": 60.00}"#)?;
 //! assert!(scores[0].is_doubted());
 //! assert_eq!(scores[0].choice().map(|choice| choice.json()), Some("50.5"));
@@ -21,20 +21,19 @@
 //!
 //! | Task | Items |
 //! |---|---|
-//! | learn | [`Learner`], [`Example`] |
+//! | learn | [`Learner`], [`Example`]; with the feature `engine`, `reviewed_examples` takes them from a store |
 //! | save, load, follow renames | [`Reader::to_json`], [`Reader::from_json`], [`Reader::with_version`] |
-//! | doubt a value | [`Reader::score`]; with the feature `engine`, a reader is a `Check` that gives `doubted` |
+//! | doubt a value | [`Reader::score`]; with the feature `engine`, `SecondReader` is a `Check` that gives `doubted` |
 //! | replace a value | [`Reader::with_mode`] and [`Mode::Correct`], then [`Score::correction`] |
 //! | bound the share of wrong documents | [`Learner::with_max_wrong`], a [`Rate`], and [`Reader::certification`] |
 //! | hold the bound against audits | [`Audits`] |
-//! | draw the share accepted against the error rate | [`curve`] |
 //!
 //! A confidence is no error rate. Only a [`Certification`] and [`Audits`] say how many wrong documents pass.
 
 mod bound;
 mod candidates;
 #[cfg(feature = "engine")]
-mod check;
+mod engine;
 mod error;
 mod file;
 mod graph;
@@ -47,7 +46,9 @@ mod score;
 mod training;
 mod value;
 
-pub use bound::{Audits, Certification, Point, Rate, Trial, curve};
+pub use bound::{Audits, Certification, Rate};
+#[cfg(feature = "engine")]
+pub use engine::{SecondReader, reviewed_examples};
 pub use error::Error;
 pub use learner::{Example, Learner};
 pub use reader::{Mode, Reader};

@@ -58,16 +58,13 @@ impl Reader {
         Reader { fingerprint: file::checksum(&learned), learned: Arc::new(learned), mode: Mode::Doubt }
     }
 
-    /// Reads a learned file for the type named `document`. If the type's version is later than
-    /// [the reader's](Self::version), go on with [`with_version`](Self::with_version).
+    /// Reads a learned file. It names its [type](Self::document) and that type's [version](Self::version).
     ///
     /// # Errors
     ///
-    /// If the file is damaged, has an unknown format, or is for another type.
-    pub fn from_json(file: impl AsRef<[u8]>, document: &str) -> Result<Reader, Error> {
-        let reader = Reader::new(file::read(file.as_ref())?);
-        reader.require_document(document)?;
-        Ok(reader)
+    /// If the file is damaged, or has an unknown format.
+    pub fn from_json(file: impl AsRef<[u8]>) -> Result<Reader, Error> {
+        Ok(Reader::new(file::read(file.as_ref())?))
     }
 
     /// The learned file. It holds weights at the hashes of features, and no text of any document.
@@ -180,6 +177,7 @@ impl Reader {
         Ok(scores)
     }
 
+    #[cfg(feature = "engine")]
     pub(crate) fn require_document(&self, document: &str) -> Result<(), Fault> {
         if self.document() == document {
             return Ok(());

@@ -47,6 +47,23 @@ impl Score {
         self.choice().filter(|_| self.is_doubted() && !self.is_chosen)
     }
 
+    /// The message of a finding that doubts it. It holds no document data.
+    pub fn expectation(&self) -> String {
+        format!("expected a value that the second reader is sure of, to at least {}", self.threshold)
+    }
+
+    /// A doubt in a clerk's words, which hold document data.
+    pub fn explanation(&self) -> String {
+        match self.suggestion().map(Choice::json) {
+            None => "The second reader is not sure of this value. Compare it with the document.".to_owned(),
+            Some("null") => "The second reader would leave this empty.".to_owned(),
+            Some(json) => {
+                let text = serde_json::from_str::<String>(json).map(|text| format!("“{text}”"));
+                format!("The second reader would choose {}.", text.as_deref().unwrap_or(json))
+            }
+        }
+    }
+
     /// In [`Mode::Correct`], the suggestion that may replace the value, as it reaches the threshold.
     pub fn correction(&self) -> Option<&Choice> {
         self.suggestion().filter(|choice| self.mode == Mode::Correct && choice.confidence >= self.threshold)

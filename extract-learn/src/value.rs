@@ -1,6 +1,6 @@
 //! The values of fields, taken from JSON text with their digits intact.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use extract_core::{Date, Decimal, Source};
 use serde::{Deserialize, Serialize};
@@ -102,11 +102,15 @@ pub(crate) fn is_listed(field: &str) -> bool {
 }
 
 /// A document's leaves, by field.
-pub(crate) struct Leaves<'a>(BTreeMap<String, Vec<Leaf<'a>>>);
+pub(crate) struct Leaves<'a> {
+    by_field: BTreeMap<String, Vec<Leaf<'a>>>,
+    /// The fields that are null or an empty list, and so say that there is nothing within them.
+    empty: BTreeSet<String>,
+}
 
 impl<'a> Leaves<'a> {
     pub(crate) fn parse(json: &'a str) -> Option<Leaves<'a>> {
-        let mut leaves = Leaves(BTreeMap::new());
+        let mut leaves = Leaves { by_field: BTreeMap::new(), empty: BTreeSet::new() };
         leaves.add(serde_json::from_str(json.trim_start_matches('\u{feff}')).ok()?, String::new(), String::new(), 0)?;
         Some(leaves)
     }
@@ -121,22 +125,30 @@ impl<'a> Leaves<'a> {
                 }
             }
             b'[' => {
-                for (index, item) in serde_json::from_str::<Vec<&RawValue>>(json).ok()?.into_iter().enumerate() {
+                let items = serde_json::from_str::<Vec<&RawValue>>(json).ok()?;
+                self.empty.extend(items.is_empty().then(|| field.clone()));
+                for (index, item) in items.into_iter().enumerate() {
                     self.add(item, format!("{field}/*"), format!("{path}/{index}"), depth + 1)?;
                 }
             }
-            b'n' => {}
-            _ => self.0.entry(field).or_default().push(Leaf { path, json }),
+            b'n' => drop(self.empty.insert(field)),
+            _ => self.by_field.entry(field).or_default().push(Leaf { path, json }),
         }
         Some(())
     }
 
     pub(crate) fn fields(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+        self.by_field.keys().map(String::as_str)
     }
 
     pub(crate) fn at(&self, field: &str) -> &[Leaf<'a>] {
-        self.0.get(field).map_or(&[], Vec::as_slice)
+        self.by_field.get(field).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether it says anything of a field, if only that it is null.
+    pub(crate) fn has(&self, field: &str) -> bool {
+        let mut outwards = std::iter::successors(Some(field), |field| Some(field.rsplit_once('/')?.0));
+        self.by_field.contains_key(field) || outwards.any(|field| self.empty.contains(field))
     }
 
     /// A field's values with their paths. Outside a list there is always one, as what is missing is null.

@@ -51,7 +51,7 @@ impl Lock {
         refuse_newer(text)?;
         refuse_merge_markers(text)?;
         let lines: Vec<&str> = lines(text).collect();
-        if !lines.split_last().is_some_and(|(last, body)| *last == seal(body)) {
+        if lines.split_last().is_none_or(|(last, body)| *last != seal(body)) {
             return Err(Fault::Edited);
         }
         Ok(Lock {

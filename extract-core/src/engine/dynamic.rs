@@ -55,6 +55,8 @@ pub struct DynEngine {
     pub(crate) narrows: bool,
     pub(crate) reasks: u8,
     pub(crate) lease: Duration,
+    /// The share of clean records that is drawn for an audit.
+    pub(crate) audit_share: f64,
 }
 
 /// The trusted state of a type's rules, for a [`DynEngine`]. Clones share it.
@@ -117,6 +119,7 @@ impl DynEngine {
             narrows: false,
             reasks: 0,
             lease: LEASE,
+            audit_share: 0.0,
         }
     }
 
@@ -172,6 +175,12 @@ impl DynEngine {
     #[must_use]
     pub fn with_lease(self, duration: Duration) -> DynEngine {
         DynEngine { lease: duration, ..self }
+    }
+
+    /// See [`Engine::with_audit`](super::Engine::with_audit).
+    #[must_use]
+    pub fn with_audit(self, share: f64) -> DynEngine {
+        DynEngine { audit_share: share, ..self }
     }
 
     /// The name of its type.

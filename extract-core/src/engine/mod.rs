@@ -71,7 +71,7 @@ pub use error::{Error, ErrorKind};
 pub use key::Status;
 pub use pipeline::{Asked, Prepared};
 pub use record::{
-    Action, Amendment, Answer, Call, Entry, Event, EventKind, Provenance, Record, RecordedFinding, SentMessage,
+    Action, Amendment, Answer, Audit, Call, Entry, Event, EventKind, Provenance, Record, RecordedFinding, SentMessage,
     Waivable, Waiver,
 };
 pub use records::{Copied, EventPage, Listing, RecordPage, Records};

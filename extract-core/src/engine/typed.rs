@@ -83,6 +83,16 @@ impl<T: Document> Engine<T> {
         Engine { dynamic: self.dynamic.with_lease(duration), ..self }
     }
 
+    /// Draws this share of the clean records, from 0 to 1, for a person to check. A drawn record has the warning `audit`,
+    /// so only a person submits it, and its [`Audit`](super::Audit) then says what they changed.
+    ///
+    /// Each record's lot comes from the operating system's random bytes. It is cast once and never shown, so neither a
+    /// document's sender nor another run can steer it.
+    #[must_use]
+    pub fn with_audit(self, share: f64) -> Engine<T> {
+        Engine { dynamic: self.dynamic.with_audit(share), ..self }
+    }
+
     /// The store's records, for lists, trails, sources and copies.
     pub fn records(&self) -> &Records {
         &self.dynamic.records

@@ -14,7 +14,7 @@ mod untagged;
 use std::collections::{BTreeSet, HashSet};
 
 #[cfg(feature = "engine")]
-pub(crate) use pointers::{Upgraded, upgrade};
+pub(crate) use pointers::{Upgraded, renamed_field, upgrade};
 pub use stored::{MigrationError, StoredValue};
 
 use crate::json::{Json, without_bom};

@@ -6,6 +6,8 @@ use super::tree::{Node, Value};
 use super::{History, parse};
 use crate::json::{escape_segment, segments};
 use crate::report::Report;
+#[cfg(feature = "engine")]
+use crate::shape::{Data, Variant};
 use crate::shape::{Field, Root, Shape, keyed};
 
 /// A stored document in today's version.
@@ -43,6 +45,30 @@ pub(crate) fn upgrade(root: &Root, text: &str, version: u32) -> Result<Upgraded,
     // The whole document stays the whole document, even if a step has wrapped or replaced it.
     places.insert(String::new(), Place { pointer: String::new(), shape: None });
     Ok(Upgraded { text: node.to_json().to_string(), written: version, places })
+}
+
+/// Today's pointer of the field that had the pointer `field` in `version`, going by the type's renames alone.
+#[cfg(feature = "engine")]
+pub(crate) fn renamed_field(mut shape: &'static Shape, field: &str, version: u32) -> Option<String> {
+    let mut pointer = String::new();
+    for segment in segments(field)? {
+        let in_object = |fields: &'static [Field]| {
+            let fields = keyed(fields);
+            let mut named = fields.iter().zip(Field::names_in(&fields, version));
+            named.find(|(_, name)| *name == Some(&*segment)).map(|(field, _)| (field.name, field.shape))
+        };
+        let in_variant = |variant: &Variant| match variant.data {
+            Data::Newtype(field) => in_object(field.shape.resolved().fields()?),
+            data => in_object(data.fields()),
+        };
+        let (name, inner) = match shape.resolved() {
+            Shape::List(item) => (&*segment, *item),
+            outer => outer.fields().map_or_else(|| outer.variants().iter().find_map(in_variant), in_object)?,
+        };
+        pointer.extend(["/", &escape_segment(name)]);
+        shape = inner;
+    }
+    Some(pointer)
 }
 
 /// Calls `each` on every value with its pointer, in the order of the text.

@@ -34,6 +34,16 @@ impl Audits {
         Audits(wrong.into_iter().collect())
     }
 
+    /// How many there are.
+    pub fn checked(&self) -> usize {
+        self.0.len()
+    }
+
+    /// How many of them were wrong.
+    pub fn wrong(&self) -> usize {
+        self.0.iter().filter(|wrong| **wrong).count()
+    }
+
     /// The smallest batch whose bound meets `target` if none in it is wrong.
     pub fn batch_size(target: Rate) -> NonZeroUsize {
         NonZeroUsize::new(count_needed(0, target.fraction())).unwrap_or(NonZeroUsize::MIN)

@@ -48,17 +48,17 @@ impl Certification {
         let (fewest, mut passed, mut nearest) = (count_needed(0, rate), None, Vec::new());
         for threshold in THRESHOLDS {
             let point = Point::new(trials, fraction(threshold));
-            if shows_below(point.wrong(), point.accepted(), rate) {
+            if shows_below(point.wrong, point.accepted, rate) {
                 passed = Some((0, threshold, point));
                 continue;
             }
             nearest.push((more_labels(point, trials.len(), rate), threshold, point));
             // One that accepts too few to pass even without an error was no test, and does not end the walk.
-            if point.accepted() >= fewest {
+            if point.accepted >= fewest {
                 break;
             }
         }
-        let nearest = nearest.into_iter().min_by_key(|(more, _, point)| (point.accepted() == 0, *more));
+        let nearest = nearest.into_iter().min_by_key(|(more, _, point)| (point.accepted == 0, *more));
         let (more_labels, threshold, point) = passed.or(nearest).unwrap_or((fewest, 0, Point::new(&[], 0.0)));
         Certification(Evidence {
             max_wrong_per_million: target.0,
@@ -66,8 +66,8 @@ impl Certification {
             group: group.map(str::to_owned),
             sample: trials.len(),
             threshold_per_thousand: threshold,
-            accepted: point.accepted(),
-            wrong: point.wrong(),
+            accepted: point.accepted,
+            wrong: point.wrong,
             more_labels,
         })
     }
@@ -109,8 +109,8 @@ fn fraction(thousandths: u16) -> f64 {
 
 /// New labels are taken to be accepted as often as the present ones.
 fn more_labels(point: Point, sample: usize, rate: f64) -> usize {
-    let missing = count_needed(point.wrong(), rate).saturating_sub(point.accepted()).max(1);
-    if point.accepted() == 0 { missing } else { missing.saturating_mul(sample).div_ceil(point.accepted()) }
+    let missing = count_needed(point.wrong, rate).saturating_sub(point.accepted).max(1);
+    if point.accepted == 0 { missing } else { missing.saturating_mul(sample).div_ceil(point.accepted) }
 }
 
 impl fmt::Display for Certification {

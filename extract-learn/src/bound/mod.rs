@@ -10,7 +10,7 @@ pub use audits::Audits;
 pub use certification::Certification;
 pub(crate) use certification::{Basis, Evidence};
 pub use rate::Rate;
-pub use trial::{Point, Trial, curve};
+pub(crate) use trial::{Point, Trial};
 
 /// How often a statement of this module may be wrong by bad luck.
 const RISK: f64 = 0.05;

@@ -4,7 +4,7 @@ use extract_core::engine::source::Input;
 use extract_core::engine::store::Sqlite;
 use extract_core::engine::{Engine, Record};
 use extract_core::prelude::*;
-use extract_learn::{Learner, Reader};
+use extract_learn::{Learner, Reader, SecondReader};
 
 use crate::{claim, examples, reader};
 
@@ -21,7 +21,8 @@ struct Sums {
 }
 
 async fn added(reader: Reader, sums: &str) -> (Engine<Claim>, Record) {
-    let engine = Engine::<Claim>::new(Sqlite::in_memory().unwrap()).with_check(reader);
+    let engine = Engine::<Claim>::new(Sqlite::in_memory().unwrap());
+    let engine = engine.clone().with_check(SecondReader::new(reader, engine).unwrap());
     let value = format!(r#"{{"loss": {}, "sums": {sums}}}"#, claim(100).at("/loss"));
     let record = engine.add("one", Input::text(claim(100).text), "ann", &value).await.unwrap();
     (engine, record)
@@ -56,10 +57,12 @@ async fn a_field_of_a_null_object_is_doubted_at_that_object() {
     assert_eq!(blocking(&added(reader(&["/sums/payable"]), "null").await.1), [("/sums", "doubted")]);
 }
 
-#[tokio::test]
-async fn a_reader_for_another_type_or_version_lets_nothing_pass() {
-    for learner in [Learner::new("claim", 1), Learner::new("receipt", 2)] {
-        let (_, record) = added(learner.learn(examples(3)).unwrap(), "null").await;
-        assert_eq!(blocking(&record), [("", "unchecked")]);
-    }
+#[test]
+fn a_reader_for_another_type_or_a_later_version_is_refused() {
+    let refusal = |learner: Learner| {
+        let engine = Engine::<Claim>::new(Sqlite::in_memory().unwrap());
+        SecondReader::new(learner.learn(examples(3)).unwrap(), engine).unwrap_err().to_string()
+    };
+    assert_eq!(refusal(Learner::new("receipt", 2)), "the reader was learned for `receipt`, not for `claim`");
+    assert_eq!(refusal(Learner::new("claim", 3)), "the reader is for version 3 of its type, not for version 2");
 }

@@ -18,7 +18,7 @@ fn the_same_examples_in_any_order_give_the_same_file() {
 fn a_loaded_reader_scores_as_the_learned_one_however_its_file_was_saved() {
     let learned = learner(&["/sums/excess"]).with_max_wrong("20%".parse().unwrap()).learn(examples(25)).unwrap();
     let pretty = serde_json::to_string_pretty(&learned.to_json().parse::<Json>().unwrap()).unwrap();
-    let loaded = Reader::from_json(format!("\u{feff}{}\r\n", pretty.replace('\n', "\r\n")), "claim").unwrap();
+    let loaded = Reader::from_json(format!("\u{feff}{}\r\n", pretty.replace('\n', "\r\n"))).unwrap();
     let confidence = |reader: &Reader| reader.score(&claim(99).source(), &claim(99).right).unwrap()[0].confidence();
     assert_eq!((confidence(&loaded), loaded.fingerprint()), (confidence(&learned), learned.fingerprint()));
     assert_eq!(loaded.certification(Mode::Doubt), learned.certification(Mode::Doubt));
@@ -26,13 +26,12 @@ fn a_loaded_reader_scores_as_the_learned_one_however_its_file_was_saved() {
 }
 
 #[test]
-fn a_file_that_is_damaged_or_for_another_type_is_refused() {
+fn a_file_that_is_damaged_or_newer_is_refused() {
     let file = reader(&["/loss"]).to_json();
-    let refusal = |file: &str, document| Reader::from_json(file, document).unwrap_err().to_string();
-    assert_eq!(refusal(&file, "receipt"), "the reader was learned for `claim`, not for `receipt`");
-    assert!(refusal(&file.replace(r#"learned":1"#, r#"learned":2"#), "claim").contains("format 2"));
+    let refusal = |file: &str| Reader::from_json(file).unwrap_err().to_string();
+    assert!(refusal(&file.replace(r#"learned":1"#, r#"learned":2"#)).contains("format 2"));
     for damaged in ["", "{}", &file[..file.len() / 2], &file.replace("/loss", "/less"), &file.replacen(",-", ",", 1)] {
-        assert!(refusal(damaged, "claim").contains("damaged"));
+        assert!(refusal(damaged).contains("damaged"));
     }
 }
 

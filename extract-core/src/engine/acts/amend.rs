@@ -53,6 +53,19 @@ impl DynEngine {
         self.records.write(change).await
     }
 
+    /// The record as [`patch`](Self::patch) would leave it, with the findings of the gates and the checks. Nothing is
+    /// written, and the record keeps its revision.
+    ///
+    /// # Errors
+    ///
+    /// As `patch`.
+    pub async fn preview(&self, id: &str, revision: u64, actor: &str, patch: &str) -> Result<Record, Error> {
+        let patch = Patch::parse(patch).map_err(Error::usage_error)?;
+        let (record, mut edit) = self.begin_edit(id, revision).await?;
+        patch.apply(&mut edit).map_err(Error::usage_error)?;
+        self.edited(record, edit, actor).await
+    }
+
     async fn begin_edit(&self, id: &str, revision: u64) -> Result<(Record, Edit), Error> {
         self.judge.require_context()?;
         let mut record = self.load_open(id, revision).await?;

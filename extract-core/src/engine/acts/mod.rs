@@ -4,6 +4,7 @@ mod add;
 mod amend;
 mod status;
 mod submit;
+mod values;
 mod waive;
 
 pub use submit::Submission;

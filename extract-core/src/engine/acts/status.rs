@@ -4,7 +4,7 @@ use crate::engine::dynamic::DynEngine;
 use crate::engine::error::{Error, ErrorKind};
 use crate::engine::key::{Key, Status};
 use crate::engine::pipeline::{require_open, require_revision};
-use crate::engine::record::{Action, Body, EventKind, Record, VersionedValue};
+use crate::engine::record::{Action, Audit, Body, EventKind, Record, VersionedValue};
 use crate::engine::records::{Change, Records};
 
 impl Records {
@@ -49,6 +49,7 @@ impl Records {
         record.status = Status::Rejected;
         record.body.withdrawn = None;
         record.body.held_since = None;
+        record.body.audit.iter_mut().for_each(Audit::give_up);
         let mut change = Change::new(record, Action::Reject, actor);
         change.data.reason = Some(reason.to_owned());
         self.write(change).await
@@ -68,11 +69,11 @@ impl Records {
         let record = self.existing(key).await?;
         require_revision(&record, revision)?;
         let event = self.may_be_handed_on(&record).await.then_some(EventKind::Erased);
-        let Body { revision, version, fingerprint, touched, vouched, stream, .. } = record.body;
+        let Body { revision, version, fingerprint, touched, vouched, stream, lot, audit, .. } = record.body;
         // Format 1 does not say whether a person touched it.
         let touched = touched || vouched.is_none();
-        let body =
-            Body { revision, version, fingerprint, touched, vouched: Some(Vec::new()), stream, ..Body::default() };
+        let (vouched, audit) = (Some(Vec::new()), audit.map(Audit::erased));
+        let body = Body { revision, version, fingerprint, touched, vouched, stream, lot, audit, ..Body::default() };
         let mut change = Change::new(Record { status: Status::Erased, body, ..record }, Action::Erase, actor);
         // A tombstone is erased again all the same: a failed attempt to extract it may have left a prompt.
         change.revises = record.status != Status::Erased;

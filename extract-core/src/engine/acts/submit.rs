@@ -6,7 +6,7 @@ use crate::engine::dynamic::DynEngine;
 use crate::engine::error::{Error, ErrorKind};
 use crate::engine::key::Status;
 use crate::engine::pipeline::{require_open, require_revision};
-use crate::engine::record::{Action, EventKind, Record, RecordedFinding};
+use crate::engine::record::{Action, EventKind, Record};
 use crate::engine::records::Change;
 
 /// A record that has passed the hard gate.
@@ -39,10 +39,7 @@ pub(crate) enum Submitter {
 
 impl Submitter {
     fn is_stopped_by(self, record: &Record) -> bool {
-        // Of twins that were clean when they were stored, the first goes through, and its key then stops the others.
-        let needs_a_look = |finding: &RecordedFinding| !finding.is_waived() && !finding.is_open_twin();
-        record.is_blocked()
-            || self == Submitter::Automatic && (record.body.touched || record.findings().iter().any(needs_a_look))
+        record.is_blocked() || self == Submitter::Automatic && (record.body.touched || record.needs_a_look())
     }
 }
 
@@ -73,14 +70,22 @@ impl DynEngine {
         revision: u64,
         actor: &str,
     ) -> Result<Submission, Error> {
-        let stored = self.records.existing(&self.key(id)).await?;
+        let mut stored = self.records.existing(&self.key(id)).await?;
         if stored.status == Status::Submitted && matches!(stored.revision().checked_sub(revision), Some(0 | 1)) {
             return Ok(Submission { record: stored, is_new: false });
         }
         require_revision(&stored, revision)?;
         require_open(&stored)?;
         self.judge.require_known_version(&stored)?;
-        let record = self.refresh(self.records.completed(stored.clone()).await?).await?;
+        let mut record = self.refresh(self.records.completed(stored.clone()).await?).await?;
+        if submitter == Submitter::Automatic {
+            record = self.follow_up(record, actor).await?;
+            if record.entries != stored.entries {
+                require_open(&record)?;
+                stored = record.clone();
+                record = self.refresh(record).await?;
+            }
+        }
         let is_stopped = submitter.is_stopped_by(&record);
         let mut change = match is_stopped {
             true => Change { revises: differs(&stored, &record), ..self.change(record, Action::SubmitBlocked, actor) },
@@ -100,8 +105,14 @@ impl DynEngine {
         let keys = self.judge.index_row(&record, record.entries);
         let takes_another_key = keys.is_some_and(|keys| keys.current() != keys.held().map(|(hash, _)| hash));
         record.status = Status::Submitted;
+        let drawn = record.audit().and_then(|audit| audit.value.as_ref());
+        let now = (record.value().unwrap_or_default(), record.version());
+        let corrected = drawn.map(|drawn| self.judge.changed_fields((&drawn.text, drawn.version), now));
         let body = &mut record.body;
-        body.findings.retain(|finding| !finding.is_open_twin());
+        if let Some(audit) = body.audit.as_mut().filter(|_| corrected.is_some()) {
+            audit.corrected = corrected;
+        }
+        body.findings.retain(|finding| !finding.is_open_twin() && !finding.is_audit());
         body.withdrawn = None;
         body.held_since = body.held_since.filter(|_| !takes_another_key).or(Some(Timestamp::now()));
         // What is left of `duplicate` is waived, so the record shares its key with the first holder.
@@ -117,14 +128,19 @@ impl DynEngine {
         }
         self.judge.require_known_version(&stored)?;
         let record = self.refresh(self.records.completed(stored.clone()).await?).await?;
-        if stored.status == Status::Submitted || !differs(&stored, &record) {
+        if stored.status == Status::Submitted {
             return Ok(record);
         }
-        self.records.write(self.change(record, Action::Recheck, actor)).await
+        let record = match differs(&stored, &record) {
+            true => self.records.write(self.change(record, Action::Recheck, actor)).await?,
+            false => record,
+        };
+        self.follow_up(record, actor).await
     }
 }
 
 /// Whether a reviewer would see a difference. A new version of the context alone is none.
 fn differs(a: &Record, b: &Record) -> bool {
-    (a.value(), a.findings(), &a.body.skipped) != (b.value(), b.findings(), &b.body.skipped)
+    (a.value(), a.findings(), &a.body.skipped, &a.body.confidence)
+        != (b.value(), b.findings(), &b.body.skipped, &b.body.confidence)
 }

@@ -3,6 +3,7 @@
 mod carry;
 mod cautions;
 mod compare;
+mod corrections;
 mod draft;
 mod edit;
 mod follow;
@@ -17,7 +18,7 @@ pub(crate) use patch::Patch;
 
 use super::error::Error;
 use super::record::pointer::{is_within, parse};
-use super::record::{Record, RecordedFinding};
+use super::record::{Audit, Record, RecordedFinding};
 use crate::__private::{AnyContext, AnyDocument, Grounding, Options, Outcome, Root, Words, lock};
 use crate::json::Json;
 use crate::{Report, Source};
@@ -146,7 +147,11 @@ impl Judge {
         findings.extend(cautions::cautions(record, &parse(Some(&value)), source));
 
         let body = &mut record.body;
+        findings.extend(body.audit.as_ref().and_then(Audit::warning));
         findings.extend(body.findings.drain(..).filter(|finding| finding.from_check));
+        if body.value.as_ref() != Some(&value) {
+            body.confidence.clear();
+        }
         if body.locations.is_none() || body.value.as_ref() != Some(&value) {
             let locations = source.map(|source| source.locate_leaves(&outcome.leaves));
             body.locations = locations.and_then(|locations| serde_json::to_string(&locations).ok());

@@ -35,6 +35,7 @@ impl Judge {
         body.value = Some(upgraded.text);
         body.version = root.version;
         body.locations = None;
+        body.confidence.clear();
         Ok(after)
     }
 }

@@ -51,7 +51,7 @@ impl DynEngine {
                 tracing::warn!(check = name, "a check failed");
                 vec![CheckFinding::unchecked(name)]
             });
-            record.body.findings.extend(found.into_iter().map(|finding| finding.recorded(name)));
+            found.into_iter().for_each(|finding| finding.add_to(record, name));
         }
     }
 

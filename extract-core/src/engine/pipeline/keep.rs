@@ -59,8 +59,12 @@ impl DynEngine {
         author: Author<'_>,
         lease: &Lease,
     ) -> Result<Record, Error> {
-        let written = self.merge(before, asked, author, lease).await;
-        written.and_then(|record| asked.value.clone().map(|_| record)).map_err(|error| error.with_usage(asked.usage))
+        let written = async {
+            let record = self.merge(before, asked, author, lease).await?;
+            asked.value.as_ref().map_err(Error::clone)?;
+            self.follow_up(record, author.actor).await
+        };
+        written.await.map_err(|error| error.with_usage(asked.usage))
     }
 
     async fn merge(
@@ -73,7 +77,10 @@ impl DynEngine {
         let basis = (record.status, record.body.extracted_at);
         for _ in 0..MERGES {
             let mut change = match &asked.value {
-                Ok(value) => self.new_value(record, value, &asked.input, Action::Extract, author).await?,
+                Ok(value) => {
+                    record.body.model = Some(asked.model.clone());
+                    self.new_value(record, value, &asked.input, Action::Extract, author).await?
+                }
                 Err(error) => self.failed(record, error, &asked.input, author),
             };
             add_conversation(&mut change, asked);
@@ -110,6 +117,7 @@ impl DynEngine {
             })
         });
         let mut record = judging.await?;
+        self.cast_lot(&mut record)?;
         let body = &mut record.body;
         body.extracted_with.clone_from(&self.judge.fingerprint);
         body.extracted_revision = body.revision.saturating_add(1);

@@ -4,6 +4,7 @@ mod ask;
 mod assess;
 mod duplicates;
 mod enqueue;
+mod follow_up;
 mod keep;
 mod lease;
 mod load;

@@ -1,10 +1,12 @@
 //! The stored part of a record.
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Amendment, RecordedFinding, Stream, Waiver};
+use super::{Amendment, Audit, RecordedFinding, Stream, Suggestion, Waiver};
 use crate::engine::stored_file::StoredFile;
 use crate::ground::__private::Conventions;
 
@@ -43,6 +45,20 @@ pub(crate) struct Body {
     /// The explanation of each finding, while the body is in its stored form. In memory the findings have them.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) explanations: Vec<Option<String>>,
+    /// Likewise the suggestions, each with the index of its finding.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) suggestions: Vec<(usize, Suggestion)>,
+    /// The model that last gave a value.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) model: Option<String>,
+    /// How sure a check is of the value at each pointer.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) confidence: BTreeMap<String, u16>,
+    /// A random number that decides whether it is drawn for an audit. Nothing shows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) lot: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) audit: Option<Audit>,
     #[serde(default, serialize_with = "write_conventions", deserialize_with = "read_conventions")]
     pub(crate) conventions: Conventions,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Call, FileReference, RecordedFinding, encoding, pointer};
 use crate::engine::model::Usage;
 use crate::engine::store::{EntryRow, StoreError};
+use crate::json::Json;
 
 /// What an [`Entry`] records.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -44,6 +45,10 @@ pub enum Action {
     Unpack,
     /// Another system has received an event.
     Acknowledge,
+    /// A check's own choice replaced a value of the model's.
+    Correct,
+    /// The record was drawn at random for a person to check.
+    Audit,
 }
 
 impl Action {
@@ -70,6 +75,8 @@ impl Action {
             Action::Enqueue => "enqueue",
             Action::Unpack => "unpack",
             Action::Acknowledge => "acknowledge",
+            Action::Correct => "correct",
+            Action::Audit => "audit",
         }
     }
 }
@@ -205,6 +212,7 @@ impl Entry {
     }
 
     /// For a submit or a blocked one, whether a batch made it without a person. The first release did not keep this.
+    /// A correction and a draw are always automatic.
     pub fn is_automatic(&self) -> Option<bool> {
         self.summary.automatic
     }
@@ -229,7 +237,7 @@ impl Entry {
         self.data.code.as_deref()
     }
 
-    /// The rule or the check whose finding was waived.
+    /// The rule or the check whose finding was waived, or the check that corrected a value.
     pub fn rule(&self) -> Option<&str> {
         self.data.rule.as_deref()
     }
@@ -272,6 +280,12 @@ impl Entry {
     /// The model's last complete reply in this entry, whether or not it had the right shape.
     pub fn reply(&self) -> Option<&str> {
         self.call()?.answers().iter().rev().find_map(|answer| answer.reply())
+    }
+
+    /// Whether it is a correction of the value at `pointer`.
+    pub(crate) fn has_corrected(&self, pointer: &str) -> bool {
+        let patch = pointer::parse(self.patch().filter(|_| self.action() == Action::Correct));
+        patch.as_array().unwrap_or_default().iter().any(|step| step.get("path").and_then(Json::as_str) == Some(pointer))
     }
 
     /// The files of the store that its messages name.

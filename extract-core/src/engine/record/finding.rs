@@ -31,7 +31,9 @@ pub struct RecordedFinding {
     pub(crate) waivable: Waivable,
     /// The record's body stores it apart, so that it is not serialized with the finding.
     #[serde(skip)]
-    pub(crate) explanation: Explanation,
+    pub(crate) explanation: Shown<String>,
+    #[serde(skip)]
+    pub(crate) suggestion: Shown<Suggestion>,
 }
 
 /// Who may let a finding pass.
@@ -55,20 +57,39 @@ impl Waivable {
     }
 }
 
-/// A finding in a clerk's words. They follow from the finding and the value, so they take no part in comparisons.
-#[derive(Clone, Default, Eq)]
-pub(crate) struct Explanation(pub(crate) Option<String>);
+/// Document data that goes with a finding. It follows from the finding and the value, so it takes no part in comparisons.
+#[derive(Clone)]
+pub(crate) struct Shown<T>(pub(crate) Option<T>);
 
-impl PartialEq for Explanation {
-    fn eq(&self, _: &Explanation) -> bool {
+impl<T> Default for Shown<T> {
+    fn default() -> Shown<T> {
+        Shown(None)
+    }
+}
+
+impl<T> PartialEq for Shown<T> {
+    fn eq(&self, _: &Shown<T>) -> bool {
         true
     }
 }
 
-impl fmt::Debug for Explanation {
+impl<T> Eq for Shown<T> {}
+
+impl<T> fmt::Debug for Shown<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("..")
     }
+}
+
+/// The value that a check would put at a finding's path.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Suggestion {
+    pub(crate) value: String,
+    /// The JSON of the place that prints it.
+    pub(crate) place: Option<String>,
+    /// The engine may take it. This is not stored, so only a check that is at hand corrects.
+    #[serde(skip)]
+    pub(crate) corrects: bool,
 }
 
 impl RecordedFinding {
@@ -86,12 +107,13 @@ impl RecordedFinding {
             from_check: false,
             duplicate_of: None,
             waivable: Waivable::default(),
-            explanation: Explanation::default(),
+            explanation: Shown::default(),
+            suggestion: Shown::default(),
         }
     }
 
     pub(crate) fn with_explanation(self, words: impl Into<String>) -> RecordedFinding {
-        RecordedFinding { explanation: Explanation(Some(words.into())), ..self }
+        RecordedFinding { explanation: Shown(Some(words.into())), ..self }
     }
 
     /// The gate that found it: 1 for syntax, 2 for shape, 3 for rules and for all that the engine adds.
@@ -105,7 +127,7 @@ impl RecordedFinding {
     }
 
     /// The kind of fault. Beside the codes of the gates and of checks, the engine gives `duplicate` and the warnings
-    /// `model_disagrees`, `amendment_dropped`, `source_warning`, `nothing_found` and `control_character`.
+    /// `model_disagrees`, `amendment_dropped`, `source_warning`, `nothing_found`, `control_character` and `audit`.
     pub fn code(&self) -> &str {
         &self.code
     }
@@ -125,6 +147,16 @@ impl RecordedFinding {
     /// A record's findings have one, unless the first release wrote them. Those of an audit entry have none.
     pub fn explanation(&self) -> Option<&str> {
         self.explanation.0.as_deref()
+    }
+
+    /// The JSON of the value that a check would put at its path. It is document data, and only a record's findings have it.
+    pub fn suggestion(&self) -> Option<&str> {
+        self.suggestion.0.as_ref().map(|suggestion| suggestion.value.as_str())
+    }
+
+    /// The suggestion, if the check has just given it as one that the engine may take.
+    pub(crate) fn correction(&self) -> Option<&str> {
+        self.suggestion().filter(|_| self.suggestion.0.as_ref().is_some_and(|suggestion| suggestion.corrects))
     }
 
     /// The rule or the [check](crate::engine::Check) that it came from.

@@ -1,5 +1,6 @@
 //! A record: a document's value, what the gates found in it, and what reviewers did to it.
 
+mod audit;
 mod body;
 mod call;
 mod encoding;
@@ -15,13 +16,15 @@ use std::fmt;
 
 use jiff::Timestamp;
 
+pub use audit::Audit;
 pub(crate) use body::{Body, FileReference, VersionedValue};
 pub use call::{Answer, Call, SentMessage};
 pub use entry::{Action, Entry};
 pub(crate) use entry::{EntryData, EntrySummary};
 pub(crate) use event::Stream;
 pub use event::{Event, EventKind};
-use finding::Explanation;
+use finding::Shown;
+pub(crate) use finding::Suggestion;
 pub use finding::{RecordedFinding, Waivable};
 use pointer::is_within;
 pub use provenance::Provenance;
@@ -30,6 +33,9 @@ pub use review::{Amendment, Waiver};
 use super::key::{Key, Status};
 use super::store::{RecordRow, StoreError, StoreErrorKind};
 use crate::ground::Location;
+
+/// A confidence is rounded down to ten thousandths, which print briefly and are stored exactly.
+const CONFIDENCE_STEPS: f64 = 10_000.0;
 
 /// One document of one type, as it stood when it was read.
 ///
@@ -98,6 +104,11 @@ impl Record {
         &self.body.parts
     }
 
+    /// The model that last gave it a value. For a record of the first release, only the trail says so.
+    pub fn model(&self) -> Option<&str> {
+        self.body.model.as_deref()
+    }
+
     /// The version of the type that the value is written in.
     pub fn version(&self) -> u32 {
         self.body.version
@@ -131,6 +142,27 @@ impl Record {
     /// Whether a finding stands in the way of `submit`.
     pub fn is_blocked(&self) -> bool {
         self.findings().iter().any(RecordedFinding::blocks)
+    }
+
+    /// Whether a finding keeps it from an automatic submit.
+    pub(crate) fn needs_a_look(&self) -> bool {
+        // Of twins that were clean when they were stored, the first goes through, and its key then stops the others.
+        self.findings().iter().any(|finding| !finding.is_waived() && !finding.is_open_twin())
+    }
+
+    /// The pointer of each value that a [check](super::CheckFinding::confidence) has weighed, and how sure it is of that
+    /// value, from 0 to 1.
+    pub fn confidences(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.body.confidence.iter().map(|(path, steps)| (path.as_str(), f64::from(*steps) / CONFIDENCE_STEPS))
+    }
+
+    pub(crate) fn set_confidence(&mut self, path: String, confidence: f64) {
+        self.body.confidence.insert(path, (confidence.clamp(0.0, 1.0) * CONFIDENCE_STEPS) as u16);
+    }
+
+    /// Its audit, if it was drawn for one.
+    pub fn audit(&self) -> Option<&Audit> {
+        self.body.audit.as_ref()
     }
 
     /// The places that a reviewer wrote, oldest first. A later extraction leaves them as they are.
@@ -195,14 +227,20 @@ impl Record {
             return Err(StoreErrorKind::Damaged.into());
         }
         for (finding, words) in body.findings.iter_mut().zip(std::mem::take(&mut body.explanations)) {
-            finding.explanation = Explanation(words);
+            finding.explanation = Shown(words);
+        }
+        for (index, suggestion) in std::mem::take(&mut body.suggestions) {
+            body.findings.get_mut(index).ok_or(StoreErrorKind::Damaged)?.suggestion = Shown(Some(suggestion));
         }
         Ok(Record { key: row.key().clone(), entries: row.entries(), status: row.status(), body })
     }
 
     pub(crate) fn to_row(&self) -> Result<RecordRow, StoreError> {
         let explanations = self.findings().iter().map(|finding| finding.explanation.0.clone()).collect();
-        let body = encoding::encode(&Body { explanations, ..self.body.clone() })?;
+        let suggestions = self.findings().iter().enumerate();
+        let suggestions =
+            suggestions.filter_map(|(index, finding)| Some((index, finding.suggestion.0.clone()?))).collect();
+        let body = encoding::encode(&Body { explanations, suggestions, ..self.body.clone() })?;
         Ok(RecordRow::new(self.key.clone(), self.entries, self.status, body))
     }
 }

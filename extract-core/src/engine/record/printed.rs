@@ -2,6 +2,8 @@
 //!
 //! Values keep their digits and the order of their keys when `serde_json` writes them as text.
 
+use std::collections::BTreeMap;
+
 use serde::ser::{Error as _, SerializeMap};
 use serde::{Serialize, Serializer};
 use serde_json::value::RawValue;
@@ -38,6 +40,22 @@ pub(crate) struct PrintedFinding<'a> {
     duplicate_of: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     explanation: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<PrintedSuggestion<'a>>,
+}
+
+#[derive(Serialize)]
+struct PrintedSuggestion<'a> {
+    value: Embedded<'a>,
+    location: Option<PrintedLocation<'a>>,
+}
+
+/// The form of a [`Location`](crate::ground::Location).
+#[derive(Serialize)]
+struct PrintedLocation<'a> {
+    path: &'a str,
+    count: usize,
+    places: [Embedded<'a>; 1],
 }
 
 impl<'a> PrintedFinding<'a> {
@@ -53,11 +71,17 @@ impl<'a> PrintedFinding<'a> {
             waivable: Some(finding.waivable).filter(|waivable| *waivable != Waivable::default()),
             duplicate_of: finding.duplicate_of(),
             explanation: None,
+            suggestion: None,
         }
     }
 
     fn explained(finding: &'a RecordedFinding) -> PrintedFinding<'a> {
-        PrintedFinding { explanation: finding.explanation(), ..PrintedFinding::without_data(finding) }
+        let location = |place| PrintedLocation { path: finding.path(), count: 1, places: [Embedded(Some(place))] };
+        let suggestion = finding.suggestion.0.as_ref().map(|suggestion| PrintedSuggestion {
+            value: Embedded(Some(&suggestion.value)),
+            location: suggestion.place.as_deref().map(location),
+        });
+        PrintedFinding { explanation: finding.explanation(), suggestion, ..PrintedFinding::without_data(finding) }
     }
 }
 
@@ -90,6 +114,9 @@ impl Record {
         line.serialize_entry("fingerprint", self.fingerprint())?;
         line.serialize_entry("context_version", &self.context_version())?;
         line.serialize_entry("updated_at", &self.updated_at())?;
+        if !self.body.confidence.is_empty() {
+            line.serialize_entry("confidence", &BTreeMap::from_iter(self.confidences()))?;
+        }
         if !self.parts().is_empty() {
             line.serialize_entry("parts", self.parts())?;
         }

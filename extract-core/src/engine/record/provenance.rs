@@ -67,11 +67,15 @@ impl Provenance {
         self.record.amendments().iter().filter(|part| part.path != self.pointer && is_within(&part.path, &self.pointer))
     }
 
-    /// The entry that gave the value as a whole: a person's act, or else an extraction.
+    /// The entry that gave the value as a whole: a person's act, a correction, or else an extraction.
     pub fn set_by(&self) -> Option<&Entry> {
         let mut newest_first = self.trail.iter().rev().filter(|entry| entry.value().is_some());
         if let Some(amendment) = self.record.amendment_at(&self.pointer) {
             return newest_first.find(|entry| amendment.was_made_by(entry));
+        }
+        let mut since_extraction = newest_first.clone().take_while(|entry| entry.action() != Action::Extract);
+        if let Some(correction) = since_extraction.find(|entry| entry.has_corrected(&self.pointer)) {
+            return Some(correction);
         }
         // A part that was kept for a reviewer's sake holds the values of an earlier extraction.
         let mut kept = self.record.amendments().iter().filter_map(|amendment| amendment.disputed.as_deref());
@@ -102,11 +106,12 @@ impl Provenance {
         history
     }
 
-    /// Whether `entry` is a person's act on other values alone.
+    /// Whether `entry` is an act on other values alone.
     fn is_elsewhere(&self, entry: &Entry) -> bool {
         match entry.action() {
             Action::Amend => !entry.path().is_some_and(|path| overlaps(path, &self.pointer)),
             Action::Patch => !self.record.amendment_at(&self.pointer).is_some_and(|made| made.was_made_by(entry)),
+            Action::Correct => !entry.has_corrected(&self.pointer),
             Action::Waive => !entry.findings().iter().any(|finding| {
                 (Some(finding.path()), Some(finding.code())) == (entry.path(), entry.code())
                     && (overlaps(finding.path(), &self.pointer) || finding.concerns(&self.pointer))

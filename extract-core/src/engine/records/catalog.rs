@@ -4,12 +4,27 @@ use super::Records;
 use crate::engine::error::Error;
 use crate::engine::hex;
 use crate::engine::key::Status;
-use crate::engine::record::Record;
+use crate::engine::record::{Audit, Record};
 use crate::engine::store::{Catalog, CatalogRow, Counts, Query, WordSet, Words};
 use crate::ground::__private as stored_source;
 use crate::json::Json;
 
+/// A word that the records which were drawn for an audit have, so that a catalog finds them.
+const DRAWN: &str = "0drawn0for0an0audit0";
+
 impl Records {
+    /// The audits of the type `document`, in the order in which they were drawn.
+    pub async fn audits(&self, document: &str) -> Result<Vec<Audit>, Error> {
+        let query = Query::new().with_document(document);
+        let mut listing = self.list(if self.store.catalog().is_some() { query.with_search(DRAWN) } else { query });
+        let mut audits = Vec::new();
+        while let Some(record) = listing.next().await? {
+            audits.extend(record.body.audit.map(|audit| Audit { value: None, ..audit }));
+        }
+        audits.sort_by_key(Audit::drawn_at);
+        Ok(audits)
+    }
+
     /// How many records there are in each status, and how many events are pending. On a store without a [`Catalog`] it
     /// reads every record.
     pub async fn counts(&self) -> Result<Counts, Error> {
@@ -62,6 +77,9 @@ pub(super) fn words(record: &Record, source: Option<&str>) -> Words {
     let mut words = WordSet::default();
     words.add_with_beginnings(record.id());
     words.add_with_beginnings(record.name().unwrap_or_default());
+    if record.audit().is_some() {
+        words.add(DRAWN);
+    }
     let value = record.value().and_then(|text| Json::parse(text).ok());
     let mut parts = Vec::from_iter(&value);
     while let Some(part) = parts.pop() {
@@ -81,5 +99,6 @@ pub(super) fn words(record: &Record, source: Option<&str>) -> Words {
 /// A short hash that changes when the words of a record's name or value may have changed.
 pub(super) fn wording(record: &Record) -> String {
     let (name, value) = (record.name().unwrap_or_default(), record.value().unwrap_or_default());
-    hex::sha256(format!("{name}\0{value}")).chars().take(16).collect()
+    let drawn = if record.audit().is_some() { DRAWN } else { "" };
+    hex::sha256(format!("{name}\0{value}{drawn}")).chars().take(16).collect()
 }
