@@ -9,6 +9,7 @@ mod columns;
 mod context_args;
 mod copy;
 pub(crate) mod engines;
+mod extraction_args;
 mod filter;
 mod inputs;
 mod json;

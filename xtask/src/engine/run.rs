@@ -3,21 +3,18 @@
 use std::io::{self, Write as _};
 use std::time::Duration;
 
-use anyhow::{bail, ensure};
+use anyhow::{Context as _, bail, ensure};
 use extract_core::Timestamp;
 use extract_core::engine::model::{ErrorKind as ModelFault, ModelError};
 use extract_core::engine::store::Key;
-use extract_core::engine::{Again, DynEngine, Job, Outcome, Record, Status, Stop, Summary};
+use extract_core::engine::{Again, Job, Outcome, Record, Status, Stop, Summary};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use super::actor::Actor;
-use super::context_args::ContextArgs;
-use super::engines::engine;
+use super::extraction_args::ExtractionArgs;
 use super::inputs::InputArgs;
 use super::json::{Failure, write_line};
-use super::model_args::{ModelArgs, seconds};
-use super::store_args::StoreArgs;
 use super::words::{short_id, standing};
 use crate::project::Project;
 use crate::text::{count, printable};
@@ -28,44 +25,22 @@ const GRACE: Duration = Duration::from_secs(10);
 
 /// Extract documents into records. Running again does only what is missing
 #[derive(clap::Args)]
+#[command(mut_arg("model", |model| model.required(true)))]
 pub(crate) struct Args {
     /// The document type
     name: String,
     #[command(flatten)]
     inputs: InputArgs,
-    /// The provider (openai, azure, anthropic, gemini, ollama or chat) and its model
-    #[arg(long, value_name = "PROVIDER:MODEL")]
-    model: String,
-    #[command(flatten)]
-    store: StoreArgs,
-    #[command(flatten)]
-    context: ContextArgs,
     #[command(flatten)]
     actor: Actor,
-    /// The most documents under way at once. It is lowered while the provider throttles
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=512))]
-    concurrency: u16,
     /// Extract open records again: all if bare, or the stale ones, from before the type last changed
     #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
     again: Option<Which>,
-    /// Offer each grounded date only the dates that the document prints
-    #[arg(long)]
-    narrow: bool,
-    /// Ask again this many times, 3 at the most, after a reply of the wrong shape
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(DynEngine::MAX_REASKS)))]
-    reask: u8,
-    /// Submit each record that has no finding, and that no person has touched
-    #[arg(long)]
-    submit: bool,
-    /// How long this worker's claims on documents outlive it, if it dies [default: 15]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    lease: Option<Duration>,
     /// Print a line of JSON for each document
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    model_args: ModelArgs,
+    extraction: ExtractionArgs,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -97,13 +72,10 @@ struct Line<'a> {
 
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
-        // Every argument is judged before a store is made for it.
-        let context = self.context.read(project, &self.name)?;
-        let (model, actor, jobs) = (self.model_args.build(&self.model)?, self.actor.name()?, self.inputs.jobs()?);
-        let engine = engine(project, &self.name, self.store.open_or_create().await?, context)?;
-        let engine =
-            self.lease.into_iter().fold(engine.with_model(model).with_reasks(self.reask), DynEngine::with_lease);
-        let engine = if self.narrow { engine.with_narrowing() } else { engine };
+        project.document(&self.name)?;
+        let (actor, jobs) = (self.actor.name()?, self.inputs.jobs()?);
+        let engines = self.extraction.engines(project, std::slice::from_ref(&self.name)).await?;
+        let engine = engines.first().context("there is no document type")?;
 
         let again = match self.again {
             None => Again::Never,
@@ -112,8 +84,7 @@ impl Args {
             Some(Which::AllAndErased) => Again::AllAndErased,
         };
         let stop = Stop::new();
-        let batch = engine.batch(&actor).with_concurrency(self.concurrency.into()).with_again(again);
-        let batch = if self.submit { batch.with_submit() } else { batch }.with_stop(stop.clone());
+        let batch = self.extraction.batch(engine.batch(&actor)).with_again(again).with_stop(stop.clone());
 
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} documents, {eta} left")?;
         let bar = ProgressBar::new(jobs.len() as u64).with_style(style);
@@ -170,13 +141,15 @@ impl Args {
     }
 
     fn close(&self, summary: &Summary, tally: &Tally) -> anyhow::Result<Verdict> {
-        let submitted = if self.submit { format!("; {} submitted", summary.submitted()) } else { String::new() };
+        let submitted =
+            if self.extraction.submit { format!("; {} submitted", summary.submitted()) } else { String::new() };
         if self.json {
             anstream::eprintln!("{summary}{submitted}");
         } else {
             writeln!(io::stdout(), "{summary}{submitted}")?;
             if tally.to_review > 0 {
-                let (store, context) = (arguments(self.store.option()), arguments(self.context.options()));
+                let (store, context) =
+                    (arguments(self.extraction.store.option()), arguments(self.extraction.context.options()));
                 writeln!(io::stdout(), "to list them: cargo xtask records --flagged{store}")?;
                 writeln!(io::stdout(), "to review them: cargo xtask review --flagged{store}{context}")?;
             }

@@ -1,0 +1,73 @@
+//! The options that `run`, `inbox` and `serve` share, and the one place that makes engines and batches of them.
+
+use std::time::Duration;
+
+use extract_core::engine::{Batch, DynEngine};
+
+use super::context_args::ContextArgs;
+use super::engines::engine;
+use super::model_args::{ModelArgs, seconds};
+use super::store_args::StoreArgs;
+use crate::project::Project;
+
+/// How documents are extracted, and where their records go.
+#[derive(clap::Args)]
+pub(super) struct ExtractionArgs {
+    /// The provider (openai, azure, anthropic, gemini, ollama or chat) and its model
+    #[arg(long, value_name = "PROVIDER:MODEL")]
+    model: Option<String>,
+    #[command(flatten)]
+    pub(super) store: StoreArgs,
+    #[command(flatten)]
+    pub(super) context: ContextArgs,
+    /// The most documents under way at once. It is lowered while the provider throttles
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=512))]
+    pub(super) concurrency: u16,
+    /// Offer each grounded date only the dates that the document prints
+    #[arg(long)]
+    narrow: bool,
+    /// Ask again this many times, 3 at the most, after a reply of the wrong shape
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(DynEngine::MAX_REASKS)))]
+    reask: u8,
+    /// Submit each record that has no finding, and that no person has touched
+    #[arg(long)]
+    pub(super) submit: bool,
+    /// How long this worker's claims on documents outlive it, if it dies [default: 15]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    lease: Option<Duration>,
+    #[command(flatten)]
+    model_args: ModelArgs,
+}
+
+impl ExtractionArgs {
+    /// The engines of the types `names` on the store, which is made if it is missing.
+    ///
+    /// Without names it is every type, and a type that needs a context goes without if `--context` is absent.
+    pub(super) async fn engines(&self, project: &Project, names: &[String]) -> anyhow::Result<Vec<DynEngine>> {
+        // Every argument is judged before a store is made for it.
+        let named: Vec<&str> = names.iter().map(String::as_str).collect();
+        let reads_context = !names.is_empty() || self.context.is_given();
+        let mut types = Vec::new();
+        for name in if names.is_empty() { DynEngine::documents() } else { named } {
+            types.push((name, if reads_context { self.context.read(project, name)? } else { None }));
+        }
+        let model = self.model.as_deref().map(|name| self.model_args.build(name)).transpose()?;
+
+        let records = self.store.open_or_create().await?;
+        let mut engines = Vec::new();
+        for (name, context) in types {
+            let engine = engine(project, name, records.clone(), context)?.with_reasks(self.reask);
+            let engine = model.iter().cloned().fold(engine, DynEngine::with_model);
+            let engine = self.lease.into_iter().fold(engine, DynEngine::with_lease);
+            engines.push(if self.narrow { engine.with_narrowing() } else { engine });
+        }
+        Ok(engines)
+    }
+
+    /// Gives a batch these options.
+    pub(super) fn batch(&self, batch: Batch) -> Batch {
+        let batch = batch.with_concurrency(self.concurrency.into());
+        if self.submit { batch.with_submit() } else { batch }
+    }
+}
