@@ -69,6 +69,7 @@ pub struct Batch {
     concurrency: usize,
     again: Again,
     submits: bool,
+    waits: bool,
     stop: Stop,
 }
 
@@ -81,6 +82,7 @@ impl DynEngine {
             concurrency: 4,
             again: Again::Never,
             submits: false,
+            waits: true,
             stop: Stop::new(),
         }
     }
@@ -105,6 +107,13 @@ impl Batch {
     #[must_use]
     pub fn with_submit(self) -> Batch {
         Batch { submits: true, ..self }
+    }
+
+    /// Leaves a document that another worker holds to that worker, rather than wait for it. The summary is then not
+    /// [complete](Summary::is_complete).
+    #[must_use]
+    pub fn without_waiting(self) -> Batch {
+        Batch { waits: false, ..self }
     }
 
     /// Ends early when `stop` says so.
@@ -179,7 +188,7 @@ impl Batch {
                 // Whoever came first has the document. The next look finds their record, or their expired lease.
                 Err(error) if matches!(error.kind(), ErrorKind::Busy | ErrorKind::Conflict) => {
                     summary.usage += error.usage();
-                    queue.hold(job);
+                    if self.waits { queue.hold(job) } else { summary.unfinished = true }
                 }
                 Err(error) => {
                     summary.usage += error.usage();
