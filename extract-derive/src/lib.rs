@@ -46,6 +46,7 @@ use proc_macro::TokenStream;
 /// | field | `needed` | null or blank blocks with `not_found` |
 /// | field | `grounded` | blocks with `not_in_source` when the source does not print the value |
 /// | field | `grounded(any_sign)`, `grounded(any_year)` | it may be printed with the other sign; or as a day and a month alone |
+/// | a root's list | `long` | the engine may ask for it in parts, by pages |
 /// | field | `since = N` | may be absent from data older than version N |
 /// | field | `from_str` | any `FromStr + Display` type, as a string |
 /// | field | `recursive` | closes a cycle of types |

@@ -78,6 +78,14 @@ pub const fn grounded(field: &Field) {
     }
 }
 
+/// Checks `long`.
+#[track_caller]
+pub const fn long(field: &Field) {
+    if !matches!(field.shape.value(), Shape::List(_)) {
+        refuse(&["`long` goes on a list, whose items the parts share out; move it to the root's `Vec` of rows"]);
+    }
+}
+
 /// Checks `identifier`.
 #[track_caller]
 pub const fn identifier(field: &Field) {

@@ -26,6 +26,7 @@ mod stored;
 mod text;
 mod tokens;
 mod transcript;
+mod typed;
 mod units;
 
 pub use convention::{DateOrder, DecimalMark};
@@ -36,6 +37,7 @@ pub use page::{Page, PageWords};
 pub(crate) use page_text::PageText;
 pub use source::Source;
 pub use transcript::{Reading, Transcript, Word};
+pub use typed::{read_amount, read_date};
 
 use crate::leaf::Leaf;
 

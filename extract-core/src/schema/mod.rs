@@ -3,6 +3,7 @@
 
 mod dialect;
 mod enforcement;
+mod form;
 mod guide;
 mod json_schema;
 mod keyword;
@@ -36,6 +37,7 @@ use crate::shape::Root;
 pub(crate) mod public {
     pub use super::dialect::ParseDialectError;
     pub use super::enforcement::Unenforced;
+    pub use super::form::Form;
     pub use super::{Dialect, Schema, SchemaError};
 }
 

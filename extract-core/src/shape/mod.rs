@@ -169,6 +169,8 @@ pub struct Field {
     pub any_sign: bool,
     /// `grounded(any_year)`: the source may print the date's day and month alone.
     pub any_year: bool,
+    /// The root's list that may be asked for in parts.
+    pub long: bool,
     /// Its earlier wire names, the oldest first.
     pub renamed_from: &'static [Renamed],
 }
@@ -244,6 +246,7 @@ impl Field {
         identifier: None,
         any_sign: false,
         any_year: false,
+        long: false,
         renamed_from: &[],
     };
 }

@@ -100,6 +100,7 @@ fn field(field: &Field<'_>) -> TokenStream {
     let flags = flags([
         ("needed", attrs.has("needed")),
         ("grounded", attrs.has("grounded")),
+        ("long", attrs.has("long")),
         ("flatten", field.is_flattened()),
     ]);
     let (since, identifier, latitude) = (attrs.since.iter(), attrs.identifier.iter(), attrs.latitude.iter());

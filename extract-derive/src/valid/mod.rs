@@ -38,7 +38,7 @@ pub(crate) fn check(item: &Item<'_>, errors: &mut Errors) {
     for fields in item.groups() {
         fields.wire.iter().for_each(|field| check_field(item, field, errors));
         for field in &fields.skipped {
-            let keys = ["needed", "grounded", "since", "from_str", "identifier", "label", "renamed_from"];
+            let keys = ["needed", "grounded", "since", "from_str", "long", "identifier", "label", "renamed_from"];
             let keys = keys.into_iter().filter_map(|key| field.attrs.span(key));
             if let Some(span) =
                 field.attrs.constraints.iter().map(|constraint| constraint.key.span()).chain(keys).next()
@@ -47,6 +47,7 @@ pub(crate) fn check(item: &Item<'_>, errors: &mut Errors) {
             }
         }
     }
+    check_long(item, errors);
     names::check(item, errors);
     history::check(item, errors);
 }
@@ -71,6 +72,17 @@ fn check_root(item: &Item<'_>, errors: &mut Errors) {
             &item.input.generics,
             "a document's root is not generic; write a struct for each instance, with this one as a `flatten` field",
         );
+    }
+}
+
+fn check_long(item: &Item<'_>, errors: &mut Errors) {
+    let fields = item.groups().into_iter().flat_map(|fields| &fields.wire);
+    for (earlier, span) in fields.filter_map(|field| field.attrs.span("long")).enumerate() {
+        if item.attrs.document.is_none() {
+            errors.at(span, "`long` goes on a list of the document's root; move the list there, and mark it there");
+        } else if earlier > 0 {
+            errors.at(span, "a document has one `long` list; keep it on the list that runs over many pages");
+        }
     }
 }
 

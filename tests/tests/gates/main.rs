@@ -6,6 +6,7 @@ mod comparison;
 mod context;
 mod declarations;
 mod enums;
+mod form;
 mod hygiene;
 mod identifiers;
 mod lists;

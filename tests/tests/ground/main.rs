@@ -13,3 +13,4 @@ mod property;
 mod ranking;
 mod regions;
 mod text;
+mod typed;

@@ -121,7 +121,7 @@ pub(super) fn of_facts(root: &'static Root, lock: &Locked) -> Vec<Change> {
         let number = |text: &Option<String>| text.as_ref().and_then(|text| text.parse::<u64>().ok());
         changes.push(match kind.as_str() {
             "prompt" => Change::new(path, Class::Prompt, format!("the prompt {fate}")),
-            "local" => Change::new(path, Class::Prompt, format!("{subject} {fate}")),
+            "local" | "long" => Change::new(path, Class::Prompt, format!("{subject} {fate}")),
             "max_bytes" | "since" if number(&new) < number(&old) => Change::new(path, Class::BreaksRecords, message),
             "max_bytes" | "since" => Change::new(path, Class::BreaksConsumers, message),
             // Like `since`, a rename or a step lets older data open, which is stranded again without it.

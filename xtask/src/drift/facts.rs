@@ -143,6 +143,7 @@ impl Collector {
             ("grounded", field.grounded, String::new()),
             ("any_sign", field.any_sign, String::new()),
             ("any_year", field.any_year, String::new()),
+            ("long", field.long, String::new()),
             ("since", field.since > 0, field.since.to_string()),
             ("local", local > 0, local.to_string()),
         ] {
