@@ -85,6 +85,9 @@ async fn what_the_first_release_submitted_is_found_and_has_no_event_until_it_cha
         };
         assert_eq!(kinds(&records).await, [format!("{} {kind} {}", record.id(), record.revision() + 1)]);
         assert_eq!(pending(&records).await[0].supersedes(), None);
+        let (counts, open) = (records.counts().await.unwrap(), Query::new().with_status(Status::Extracted));
+        let open = listed(&records, open).await.len() as u64;
+        assert_eq!((counts.of(Status::Extracted), counts.of(Status::Submitted), counts.pending_events()), (open, 0, 1));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The catalog: the column `flagged` of the table `records`, and the full-text index `words`.
+//! The catalog: the column `flagged` of the table `records`, the running totals, and the full-text index `words`.
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OptionalExtension as _, params};
@@ -26,23 +26,21 @@ pub(super) fn select(connection: &Connection, query: &Query, cursor: Option<&str
 
 pub(super) fn counts(connection: &Connection, document: Option<&str>) -> Result<Counts, Fault> {
     let mut counts = Counts::new();
-    let sql = "SELECT status, count(*) FROM records INDEXED BY records_by_status
-               WHERE ?1 IS NULL OR document = ?1 GROUP BY status";
+    let sql = "SELECT status, records, flagged, pending,
+                 (SELECT pending_since FROM records INDEXED BY records_by_pending_since
+                  WHERE pending_since IS NOT NULL AND (?1 IS NULL OR document = ?1) ORDER BY pending_since LIMIT 1)
+               FROM counts WHERE ?1 IS NULL OR document = ?1";
     let mut select = connection.prepare_cached(sql)?;
-    let mut statuses = select.query([document])?;
-    while let Some(row) = statuses.next()? {
+    let mut totals = select.query([document])?;
+    while let Some(row) = totals.next()? {
         let status = Status::from_name(&row.get::<_, String>(0)?).ok_or(StoreErrorKind::NewerFormat)?;
-        counts = counts.with_records(status, count(row, 1)?);
+        let since = row.get::<_, Option<i64>>(4)?.map(Timestamp::from_microsecond).transpose();
+        counts = counts
+            .with_records(status, count(row, 1)?)
+            .with_flagged(if status == Status::Extracted { count(row, 2)? } else { 0 })
+            .with_pending_events(count(row, 3)?, since.map_err(|_| StoreErrorKind::Damaged)?);
     }
-    let sql = "SELECT count(*) FROM records INDEXED BY flagged_records
-               WHERE flagged AND status = 'extracted' AND (?1 IS NULL OR document = ?1)";
-    let flagged = connection.prepare_cached(sql)?.query_row([document], |row| count(row, 0))?;
-    let sql = "SELECT coalesce(sum(pending), 0), min(pending_since) FROM records INDEXED BY records_by_pending_since
-               WHERE pending_since IS NOT NULL AND (?1 IS NULL OR document = ?1)";
-    let (pending, since): (u64, Option<i64>) =
-        connection.prepare_cached(sql)?.query_row([document], |row| Ok((count(row, 0)?, row.get(1)?)))?;
-    let since = since.map(Timestamp::from_microsecond).transpose().map_err(|_| StoreErrorKind::Damaged)?;
-    Ok(counts.with_flagged(flagged).with_pending_events(pending, since))
+    Ok(counts)
 }
 
 pub(super) fn uncataloged(connection: &Connection, document: Option<&str>) -> Result<Page, Fault> {

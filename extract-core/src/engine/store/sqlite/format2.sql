@@ -40,3 +40,27 @@ CREATE INDEX records_by_status ON records (status, id, document);
 CREATE INDEX flagged_records ON records (status, id, document, flagged) WHERE flagged;
 CREATE INDEX records_by_words_row ON records (words_row, document);
 CREATE VIRTUAL TABLE words USING fts5 (text, content = '', contentless_delete = 1, detail = none, tokenize = 'ascii');
+
+-- Running totals, so that counting reads no records.
+CREATE TABLE counts (
+    document TEXT NOT NULL,
+    status   TEXT NOT NULL,
+    records  INTEGER NOT NULL,
+    flagged  INTEGER NOT NULL,
+    pending  INTEGER NOT NULL,
+    PRIMARY KEY (document, status)
+) STRICT, WITHOUT ROWID;
+INSERT INTO counts SELECT document, status, count(*), 0, 0 FROM records GROUP BY document, status;
+
+CREATE TRIGGER count_new AFTER INSERT ON records BEGIN
+    INSERT INTO counts VALUES (new.document, new.status, 1, new.flagged, new.pending)
+    ON CONFLICT DO UPDATE SET records = records + 1, flagged = flagged + new.flagged, pending = pending + new.pending;
+END;
+
+CREATE TRIGGER count_changed AFTER UPDATE OF status, flagged, pending ON records
+WHEN (old.status, old.flagged, old.pending) != (new.status, new.flagged, new.pending) BEGIN
+    UPDATE counts SET records = records - 1, flagged = flagged - old.flagged, pending = pending - old.pending
+    WHERE document = old.document AND status = old.status;
+    INSERT INTO counts VALUES (new.document, new.status, 1, new.flagged, new.pending)
+    ON CONFLICT DO UPDATE SET records = records + 1, flagged = flagged + new.flagged, pending = pending + new.pending;
+END;
