@@ -17,8 +17,10 @@ pages! {
     #[cfg(feature = "engine")] engine
     #[cfg(feature = "engine")] extending
     #[cfg(feature = "engine")] models
+    #[cfg(feature = "engine")] outbox
     #[cfg(feature = "engine")] pdf
     #[cfg(feature = "engine")] store
     #[cfg(feature = "azure")] azure
+    #[cfg(feature = "postgres")] postgres
     #[cfg(feature = "peers")] comparison
 }

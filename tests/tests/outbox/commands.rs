@@ -19,3 +19,15 @@ fn the_commands_list_and_acknowledge() {
     desk.xtask(0, &format!("outbox --store records.db ack {}", events[1]["event"].as_str().unwrap()));
     desk.xtask(0, "outbox").says("no pending events");
 }
+
+#[test]
+fn a_postgres_url_is_never_taken_for_a_file_or_repeated() {
+    let desk = Desk::new(1, read_bill);
+    let reason = if cfg!(feature = "postgres") { "the URL is malformed" } else { "needs the feature `postgres`" };
+    for store in
+        ["postgres://ada:SECRET@/db", "postgresql:/ada:SECRET@localhost", "POSTGRES://ada:SECRET@", "password=SECRET"]
+    {
+        let printed = desk.xtask(2, &format!("run bill in --store {store}"));
+        assert!(!printed.says(reason).err.contains("SECRET") && !desk.path(store).exists());
+    }
+}

@@ -11,7 +11,7 @@ const DEFAULT_STORE: &str = "records.db";
 /// `--store`.
 #[derive(clap::Args)]
 pub(super) struct StoreArgs {
-    /// A SQLite file of records or, with the feature `azure`, a Cosmos DB container's URL
+    /// A SQLite file of records, a postgres:// URL (feature `postgres`), or a Cosmos DB container's URL (feature `azure`)
     #[arg(long, value_name = "PATH", default_value = DEFAULT_STORE)]
     store: PathBuf,
 }
@@ -34,21 +34,26 @@ impl StoreArgs {
         open(&self.store, Missing::Create).await
     }
 
-    /// The option, for a command that is suggested to the user; none for the default store.
+    /// The option, for a command that is suggested to the user; none for the default store. It has no password.
     pub(super) fn option(&self) -> Option<(&'static str, String)> {
-        (self.store != Path::new(DEFAULT_STORE)).then(|| ("--store", self.store.to_string_lossy().into_owned()))
+        (self.store != Path::new(DEFAULT_STORE)).then(|| ("--store", without_password(&self.store.to_string_lossy())))
     }
 }
 
 pub(super) async fn open(location: &Path, missing: Missing) -> anyhow::Result<Records> {
+    let text = location.to_string_lossy();
+    if is_postgres(&text) {
+        return postgres(&text, missing).await;
+    }
     #[cfg(feature = "azure")]
     if let Some(url) = location.to_str().filter(|location| location.contains("://")) {
         return super::azure::store(url).await;
     }
     // A URL may hold a key, so it is not repeated.
     ensure!(
-        !location.to_string_lossy().contains("://"),
-        "a store's URL needs the feature `azure` of extract-xtask; or give the path of a SQLite file"
+        !text.contains("://"),
+        "the URL of a Cosmos DB container needs the feature `azure` of extract-xtask; or give a postgres:// URL, or the \
+         path of a SQLite file"
     );
     let shown = location.display();
     ensure!(
@@ -56,4 +61,41 @@ pub(super) async fn open(location: &Path, missing: Missing) -> anyhow::Result<Re
         "there is no store at {shown}; `run` makes one, and --store names another"
     );
     Ok(Records::new(Sqlite::open(location).with_context(|| format!("cannot open the store {shown}"))?))
+}
+
+/// It also takes a mistyped URL and libpq's `host=… password=…`, which must be refused and not become a file's name.
+fn is_postgres(location: &str) -> bool {
+    let scheme = location.split_once(':').map(|(scheme, _)| scheme.to_ascii_lowercase());
+    matches!(scheme.as_deref(), Some("postgres" | "postgresql"))
+        || location.split(' ').any(|setting| setting.starts_with("password="))
+}
+
+#[cfg(feature = "postgres")]
+async fn postgres(url: &str, missing: Missing) -> anyhow::Result<Records> {
+    use extract_postgres::Postgres;
+    let store = match missing {
+        Missing::Create => Postgres::connect(url).await.map(Some),
+        Missing::Refuse => Postgres::connect_existing(url).await,
+    };
+    let store = store.context("cannot open the store")?;
+    store.map(Records::new).context("there is no store in this database; `run` makes one, and --store names another")
+}
+
+#[cfg(not(feature = "postgres"))]
+async fn postgres(_: &str, _: Missing) -> anyhow::Result<Records> {
+    anyhow::bail!("a PostgreSQL store needs the feature `postgres` of extract-xtask; or give the path of a SQLite file")
+}
+
+fn without_password(location: &str) -> String {
+    let Some((scheme, rest)) = location.split_once("://") else { return location.to_owned() };
+    let (user, rest) = match rest.rsplit_once('@') {
+        Some((credentials, rest)) => (format!("{}@", credentials.split(':').next().unwrap_or_default()), rest),
+        None => (String::new(), rest),
+    };
+    let (place, options) = rest.split_once('?').unwrap_or((rest, ""));
+    // An option's name may be percent-encoded too.
+    let is_shown =
+        |option: &&str| option.split_once('=').is_some_and(|(name, _)| name != "password" && !name.contains('%'));
+    let options = Vec::from_iter(options.split('&').filter(is_shown)).join("&");
+    format!("{scheme}://{user}{place}{}{options}", if options.is_empty() { "" } else { "?" })
 }

@@ -16,8 +16,8 @@ const ATTEMPTS: usize = 20;
 impl Records {
     /// One page of the pending events: the first, or the one after the page whose [`next`](EventPage::next) was `after`.
     ///
-    /// One record's events stand together and in order. The records that have waited longest come first, if the store can
-    /// order them. A cursor is for one pass: begin each pass without one, so that it meets what was written meanwhile.
+    /// One record's events stand together and in order. The records that have waited longest come first: within the page, and across
+    /// pages if the store can order them. A cursor is for one pass: begin each pass without one, so that it meets what was written meanwhile.
     ///
     /// # Errors
     ///
@@ -27,9 +27,9 @@ impl Records {
         let mut page = EventPage { events: Vec::new(), next: after.map(str::to_owned) };
         loop {
             let stored = outbox.pending(page.next.as_deref()).await?;
-            for row in &stored.records {
-                page.events.extend(Record::from_row(row)?.into_events());
-            }
+            let mut records = stored.records.iter().map(Record::from_row).collect::<Result<Vec<_>, _>>()?;
+            records.sort_by_cached_key(|record| record.outbox_row().and_then(|row| row.since));
+            page.events.extend(records.into_iter().flat_map(Record::into_events));
             page.next = stored.next;
             if !page.events.is_empty() || page.next.is_none() {
                 return Ok(page);
