@@ -16,6 +16,7 @@ pages! {
     agreement attributes commands drift grounding import providers rules tutorial
     #[cfg(feature = "engine")] engine
     #[cfg(feature = "engine")] extending
+    #[cfg(feature = "engine")] files
     #[cfg(feature = "engine")] models
     #[cfg(feature = "engine")] outbox
     #[cfg(feature = "engine")] pdf

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{ArgMatches, Parser};
 
 use crate::project::Project;
 use crate::text::with_causes;
@@ -65,7 +65,17 @@ enum ExtractCommand {
 }
 
 pub(crate) fn xtask(project: &Project, args: Vec<OsString>) -> ExitCode {
-    dispatch(args, |command| match command {
+    dispatch(args, |command, _matches| {
+        #[cfg(feature = "engine")]
+        if let Some(ocr) = crate::ocr_args::chosen(_matches)? {
+            project.extensions.use_ocr(ocr);
+        }
+        run(project, command)
+    })
+}
+
+fn run(project: &Project, command: XtaskCommand) -> anyhow::Result<Verdict> {
+    match command {
         XtaskCommand::List(args) => args.run(project),
         XtaskCommand::Schema(args) => args.run(project),
         XtaskCommand::Validate(args) => args.run(project),
@@ -82,7 +92,7 @@ pub(crate) fn xtask(project: &Project, args: Vec<OsString>) -> ExitCode {
         #[cfg(not(feature = "serve"))]
         XtaskCommand::Serve(_) => anyhow::bail!("this command needs the feature `serve` of extract-xtask"),
         XtaskCommand::Eval(args) => args.run(project),
-    })
+    }
 }
 
 pub(crate) fn cargo_extract(mut args: Vec<OsString>) -> ExitCode {
@@ -90,16 +100,21 @@ pub(crate) fn cargo_extract(mut args: Vec<OsString>) -> ExitCode {
     if args.get(1).is_some_and(|arg| arg == "extract") {
         args.remove(1);
     }
-    dispatch(args, |command| match command {
+    dispatch(args, |command, _| match command {
         ExtractCommand::Init(args) => args.run(),
         ExtractCommand::Import(args) => args.run(),
         ExtractCommand::Diff(args) => args.run(),
     })
 }
 
-fn dispatch<C: Parser + Send>(args: Vec<OsString>, run: impl FnOnce(C) -> anyhow::Result<Verdict> + Send) -> ExitCode {
+fn dispatch<C: Parser + Send>(
+    args: Vec<OsString>,
+    run: impl FnOnce(C, &ArgMatches) -> anyhow::Result<Verdict> + Send,
+) -> ExitCode {
     const TROUBLE: u8 = 2;
-    match C::try_parse_from(args).map(|command| on_own_thread(|| run(command))) {
+    let parsed =
+        C::command().try_get_matches_from(args).and_then(|matches| Ok((C::from_arg_matches(&matches)?, matches)));
+    match parsed.map(|(command, matches)| on_own_thread(|| run(command, &matches))) {
         Ok(Ok(Verdict::Passed)) => ExitCode::SUCCESS,
         Ok(Ok(Verdict::Failed)) => ExitCode::FAILURE,
         Ok(Err(error)) => {

@@ -23,6 +23,8 @@ mod import;
 mod init;
 mod json_lines;
 mod list;
+#[cfg(feature = "engine")]
+mod ocr_args;
 mod project;
 mod schema;
 mod schema_file;
@@ -74,13 +76,28 @@ impl Xtask {
         self
     }
 
+    /// Has [`run_from`](Self::run_from) read each file in a child process, as [`run`](Self::run) does. Call it first in
+    /// `main`: a child is this same program, in which the call reads one file and ends the process.
+    #[cfg(feature = "engine")]
+    #[must_use]
+    pub fn isolated(self) -> Xtask {
+        self.project.extensions.use_isolation(extract_formats::Isolation::init());
+        self
+    }
+
     /// Runs the command that the process's arguments name. The status is 0 for success, 1 for a rejection or drift,
     /// and 2 for wrong use or an operational failure.
+    ///
+    /// With the feature `engine`, the program starts itself again to read each file under a limit on memory and time. So
+    /// whatever `main` does before this call is done again for each file.
     pub fn run(self) -> ExitCode {
+        #[cfg(feature = "engine")]
+        self.project.extensions.use_isolation(extract_formats::Isolation::init());
         self.run_from(std::env::args_os())
     }
 
-    /// Runs the command that `args` names. The first is the program's name, as in [`std::env::args`].
+    /// Runs the command that `args` names. The first is the program's name, as in [`std::env::args`]. Files are read in
+    /// this process.
     pub fn run_from(self, args: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
         cli::xtask(&self.project, args.into_iter().map(Into::into).collect())
     }

@@ -6,6 +6,8 @@ use anyhow::Context as _;
 use extract_core::Source;
 use extract_core::ground::{DateOrder, DecimalMark};
 
+use crate::project::Project;
+
 /// How a source spells dates and amounts.
 #[derive(Clone, Default, clap::Args)]
 pub(crate) struct Conventions {
@@ -51,10 +53,11 @@ impl Conventions {
         }
     }
 
-    /// Reads a source from a file: a layout if it is named `.json`, a PDF, or else text. Warnings go to standard error.
-    pub(crate) fn read(&self, path: &Path) -> anyhow::Result<Source> {
+    /// Reads a source from a file: a layout if it is named `.json`, text, or with the engine any document. Warnings go
+    /// to standard error.
+    pub(crate) fn read(&self, project: &Project, path: &Path) -> anyhow::Result<Source> {
         let (source, warnings) =
-            read_file(path).with_context(|| format!("cannot read the source {}", path.display()))?;
+            read_file(project, path).with_context(|| format!("cannot read the source {}", path.display()))?;
         for warning in warnings {
             anstream::eprintln!("warning: {}: {warning}", path.display());
         }
@@ -63,13 +66,13 @@ impl Conventions {
 }
 
 #[cfg(feature = "engine")]
-fn read_file(path: &Path) -> anyhow::Result<(Source, Vec<String>)> {
-    let input = extract_core::engine::source::Input::read(path)?;
+fn read_file(project: &Project, path: &Path) -> anyhow::Result<(Source, Vec<String>)> {
+    let input = project.extensions.open(path)?.decode()?;
     Ok((input.source().clone(), input.warnings()))
 }
 
 #[cfg(not(feature = "engine"))]
-fn read_file(path: &Path) -> anyhow::Result<(Source, Vec<String>)> {
+fn read_file(_: &Project, path: &Path) -> anyhow::Result<(Source, Vec<String>)> {
     let bytes = std::fs::read(path)?;
     anyhow::ensure!(
         !bytes.starts_with(b"%PDF-"),

@@ -19,6 +19,8 @@ mod page_text;
 mod printings;
 mod punctuation;
 mod rank;
+#[cfg(feature = "engine")]
+mod recognized;
 mod rows;
 mod sign;
 mod source;

@@ -7,6 +7,8 @@ use super::Region;
 
 /// A gap of this many line heights parts two columns. A space is about a third of one, and 0.6 in a monospaced font.
 const COLUMN_GAP: f64 = 0.8;
+/// The least confidence of a word that is not doubted.
+const SURE: f64 = 0.8;
 
 /// One page's words and their boxes, for [`Source::from_pages`](super::Source::from_pages).
 ///
@@ -21,7 +23,16 @@ const COLUMN_GAP: f64 = 0.8;
 #[derive(Clone)]
 pub struct PageWords {
     size: (f64, f64),
-    words: Vec<(String, [f64; 4])>,
+    words: Vec<GivenWord>,
+}
+
+#[derive(Clone)]
+struct GivenWord {
+    text: String,
+    bounds: [f64; 4],
+    /// Its box once the page is turned upright and straightened.
+    level: [f64; 4],
+    is_doubted: bool,
 }
 
 impl PageWords {
@@ -33,10 +44,39 @@ impl PageWords {
     /// Adds the next word in reading order, or a whole segment of a line, as some OCR engines give. The box is left,
     /// top, right and bottom, from the page's top left corner.
     pub fn push(&mut self, text: impl AsRef<str>, bounds: [f64; 4]) {
-        let text = text.as_ref().trim();
+        self.push_recognized(text, bounds, bounds, 1.0);
+    }
+
+    /// As [`push`](Self::push), for a word that OCR read on a page that may be turned or tilted.
+    ///
+    /// `bounds` is its box on the page as that is shown. `level` is its box once the page is upright and straight, and
+    /// decides where lines and columns part. `confidence` runs from 0 to 1, and a word below 0.8 is doubted: the engine
+    /// gives the warning `ocr_doubt` for a value that rests on it.
+    pub fn push_recognized(&mut self, text: impl AsRef<str>, bounds: [f64; 4], level: [f64; 4], confidence: f64) {
+        let (text, is_sure) = (text.as_ref().trim(), confidence >= SURE);
         if !text.is_empty() {
-            self.words.push((text.to_owned(), bounds));
+            self.words.push(GivenWord { text: text.to_owned(), bounds, level, is_doubted: !is_sure });
         }
+    }
+
+    /// The page without the words whose middle is `taken`. That is given fractions of the width and of the height.
+    #[cfg(feature = "engine")]
+    pub(super) fn without(&self, taken: impl Fn(f64, f64) -> bool) -> PageWords {
+        let is_free = |word: &&GivenWord| {
+            let [left, top, right, bottom] = word.bounds;
+            !taken((left + right) / 2.0 / self.size.0, (top + bottom) / 2.0 / self.size.1)
+        };
+        PageWords { size: self.size, words: self.words.iter().filter(is_free).cloned().collect() }
+    }
+
+    /// The bytes of the doubted words, in the text that [`write`](Self::write) made `page` of.
+    pub(super) fn doubted(&self, page: &Page) -> impl Iterator<Item = Range<usize>> {
+        let (mut end, mut previous) = (page.range.start, None);
+        self.words.iter().filter_map(move |word| {
+            let gap = previous.replace(&word.level).map_or("", |before| separator(before, &word.level));
+            end += gap.len() + word.text.len();
+            word.is_doubted.then(|| end - word.text.len()..end)
+        })
     }
 
     pub(super) fn len(&self) -> usize {
@@ -47,8 +87,8 @@ impl PageWords {
     pub(super) fn write(&self, number: u32, text: &mut String) -> Page {
         let (start, size) = (text.len(), Some(self.size).filter(usable_size));
         let (mut words, mut previous) = (Vec::with_capacity(self.words.len()), None);
-        for (word, bounds) in &self.words {
-            text.push_str(previous.replace(bounds).map_or("", |before| separator(before, bounds)));
+        for GivenWord { text: word, bounds, level, .. } in &self.words {
+            text.push_str(previous.replace(level).map_or("", |before| separator(before, level)));
             let range = text.len()..text.len() + word.len();
             text.push_str(word);
             words.extend(

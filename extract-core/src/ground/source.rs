@@ -1,6 +1,7 @@
 //! A document's text, its pages, and what the caller knows of its conventions.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
 use super::index::Index;
@@ -25,6 +26,8 @@ pub struct Source {
     text: Arc<str>,
     pages: Arc<[Page]>,
     pub(super) warnings: Vec<String>,
+    /// The words that OCR doubts, in order: the number of the page, and bytes that count from that page's start.
+    pub(super) doubted: Vec<(u32, Range<usize>)>,
     pub(super) dates: Option<DateOrder>,
     pub(super) decimals: Option<DecimalMark>,
     index: Arc<OnceLock<Index>>,
@@ -51,15 +54,18 @@ impl Source {
     /// spaces across a gap as wide as a column's, or a line break.
     pub fn from_pages(pages: impl IntoIterator<Item = PageWords>) -> Source {
         let (mut text, mut laid_out, mut unplaced) = (String::new(), Vec::new(), 0);
+        let mut doubted = Vec::new();
         for (words, number) in pages.into_iter().zip(1..) {
             if number > 1 {
                 text.push(PAGE_BREAK);
             }
             let page = words.write(number, &mut text);
             unplaced += words.len() - page.words.len();
+            let start = page.range.start;
+            doubted.extend(words.doubted(&page).map(|word| (number, word.start - start..word.end - start)));
             laid_out.push(page);
         }
-        Source::assemble(text, laid_out).with_unplaced(unplaced)
+        Source::assemble(text, laid_out).with_unplaced(unplaced).with_doubted(doubted)
     }
 
     /// The JSON result of Azure Document Intelligence, version 3 or 4, with or without its envelope. The text is its
@@ -98,7 +104,7 @@ impl Source {
             text.push_str(self.text.get(page.range()).unwrap_or_default());
         }
         let (warnings, dates, decimals) = (self.warnings.clone(), self.dates, self.decimals);
-        Source { warnings, dates, decimals, ..Source::assemble(text, pages) }
+        Source { warnings, dates, decimals, doubted: self.doubted.clone(), ..Source::assemble(text, pages) }
     }
 
     /// The text. Every offset counts its bytes.
@@ -120,11 +126,23 @@ impl Source {
     pub(super) fn assemble(text: String, pages: Vec<Page>) -> Source {
         let too_long = format!("the text is longer than {} MiB, so it is not searched", MAX_BYTES >> 20);
         let warnings = Vec::from_iter((text.len() > MAX_BYTES).then_some(too_long));
-        Source { text: text.into(), pages: pages.into(), warnings, dates: None, decimals: None, index: Arc::default() }
+        Source {
+            text: text.into(),
+            pages: pages.into(),
+            warnings,
+            doubted: Vec::new(),
+            dates: None,
+            decimals: None,
+            index: Arc::default(),
+        }
     }
 
     pub(super) fn index(&self) -> &Index {
         self.index.get_or_init(|| Index::new(self))
+    }
+
+    pub(super) fn with_doubted(self, doubted: Vec<(u32, Range<usize>)>) -> Source {
+        Source { doubted, ..self }
     }
 
     pub(super) fn with_unplaced(mut self, words: usize) -> Source {

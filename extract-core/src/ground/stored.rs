@@ -13,7 +13,7 @@ const FORMAT: u32 = 1;
 const ORDERS: [(&str, DateOrder); 3] = [("dmy", DateOrder::Dmy), ("mdy", DateOrder::Mdy), ("ymd", DateOrder::Ymd)];
 const MARKS: [(&str, DecimalMark); 2] = [("point", DecimalMark::Point), ("comma", DecimalMark::Comma)];
 
-const SOURCE_KEYS: [&str; 6] = ["dates", "decimals", "format", "pages", "text", "warnings"];
+const SOURCE_KEYS: [&str; 7] = ["dates", "decimals", "doubted", "format", "pages", "text", "warnings"];
 const PAGE_KEYS: [&str; 5] = ["end", "number", "size", "start", "words"];
 
 /// The date order and the decimal mark that the caller stated for a source.
@@ -68,14 +68,19 @@ pub fn store(source: &Source) -> String {
     };
     let [dates, decimals] = source.conventions().names();
     // The keys are sorted, so that the bytes are the same with `serde_json/preserve_order` as without.
-    let stored = json!({
+    let mut stored = json!({
         "dates": dates,
         "decimals": decimals,
+        "doubted": source.doubted.iter().map(|(page, word)| json!([page, word.start, word.end])).collect::<Vec<_>>(),
         "format": FORMAT,
         "pages": source.pages().iter().map(page).collect::<Vec<_>>(),
         "text": source.text(),
         "warnings": source.warnings,
     });
+    // The first release refuses a key that it does not know, so a source without doubts goes without this one.
+    if let Some(members) = stored.as_object_mut().filter(|_| source.doubted.is_empty()) {
+        members.retain(|key, _| key != "doubted");
+    }
     stored.to_string()
 }
 
@@ -89,6 +94,11 @@ pub fn restore(stored: &str) -> Option<Source> {
     let pages = json.get("pages")?.as_array()?.iter().map(|page| restore_page(page, text, &mut reached));
     let source = Source::assemble(text.to_owned(), pages.collect::<Option<_>>()?);
     let warnings = items(json.get("warnings")).iter().filter_map(Json::as_str).map(str::to_owned).collect();
+    let doubted = items(json.get("doubted")).iter().map(|word| {
+        let [page, start, end] = word.as_array()? else { return None };
+        Some((number(page)?, number(start)?..number(end)?))
+    });
+    let source = source.with_doubted(doubted.collect::<Option<_>>()?);
     Some(source.with_warnings(warnings).with_default_conventions(conventions(&json)?))
 }
 

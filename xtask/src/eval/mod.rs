@@ -54,6 +54,9 @@ pub(crate) struct Args {
     context: ContextFile,
     #[command(flatten)]
     conventions: Conventions,
+    #[cfg(feature = "engine")]
+    #[command(flatten)]
+    _ocr: crate::ocr_args::OcrArgs,
     /// The order of dates in labels that are copied as printed, if it is not that of --dates
     #[arg(long, value_name = "ORDER")]
     label_dates: Option<Dates>,
@@ -76,7 +79,6 @@ pub(crate) struct Args {
 
 /// Runs the gates on a reply and scores it.
 struct Judge<'a> {
-    #[cfg(feature = "engine")]
     project: &'a Project,
     document: &'static AnyDocument,
     context: Option<&'a AnyContext>,
@@ -85,7 +87,7 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     fn score(&self, case: &Case, reply: &Reply) -> anyhow::Result<Scored> {
-        Ok(self.score_in(case, case.source(self.conventions)?.as_ref(), reply))
+        Ok(self.score_in(case, case.source(self.project, self.conventions)?.as_ref(), reply))
     }
 
     fn score_in(&self, case: &Case, source: Option<&Source>, reply: &Reply) -> Scored {
@@ -102,13 +104,7 @@ impl Args {
     pub(crate) fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let document = project.document(&self.name)?;
         let context = self.context.read(project, document)?;
-        let judge = Judge {
-            #[cfg(feature = "engine")]
-            project,
-            document,
-            context: context.as_ref(),
-            conventions: &self.conventions,
-        };
+        let judge = Judge { project, document, context: context.as_ref(), conventions: &self.conventions };
 
         let mut cases = set::read(&self.set)?;
         let in_labels = self.conventions.overridden(self.label_dates, self.label_decimals);

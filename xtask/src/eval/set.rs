@@ -9,6 +9,7 @@ use extract_core::ground::PageWords;
 
 use super::lines::{self, given};
 use super::replies::Reply;
+use crate::project::Project;
 use crate::source_args::Conventions;
 
 /// One document of a set.
@@ -31,10 +32,10 @@ impl Case {
         self.origin.is_some()
     }
 
-    pub(super) fn source(&self, conventions: &Conventions) -> anyhow::Result<Option<Source>> {
+    pub(super) fn source(&self, project: &Project, conventions: &Conventions) -> anyhow::Result<Option<Source>> {
         Ok(match &self.origin {
             Some(Origin::Inline(source)) => Some(conventions.apply(source.clone())),
-            Some(Origin::File(path)) => Some(conventions.read(path)?),
+            Some(Origin::File(path)) => Some(conventions.read(project, path)?),
             None => None,
         })
     }

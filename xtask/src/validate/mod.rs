@@ -36,6 +36,9 @@ pub(crate) struct Args {
     source: Option<PathBuf>,
     #[command(flatten)]
     conventions: Conventions,
+    #[cfg(feature = "engine")]
+    #[command(flatten)]
+    _ocr: crate::ocr_args::OcrArgs,
     /// Print a line of JSON for each document
     #[arg(long)]
     json: bool,
@@ -51,7 +54,7 @@ impl Args {
         if context.is_none() && self.context.path().is_some() {
             anstream::eprintln!("warning: `{}` declares no context, so --context is not read", self.name);
         }
-        let source = self.source.as_deref().map(|path| self.conventions.read(path)).transpose()?;
+        let source = self.source.as_deref().map(|path| self.conventions.read(project, path)).transpose()?;
         let options = Options {
             context: context.as_ref(),
             grounding: source.as_ref().map_or(Grounding::Skipped, Grounding::Source),

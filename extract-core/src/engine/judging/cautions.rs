@@ -3,6 +3,9 @@
 use super::compare::leaves;
 use crate::engine::record::{Record, RecordedFinding};
 use crate::json::Json;
+use crate::leaf::Scalar;
+use crate::number::Number;
+use crate::shape::Spelling;
 use crate::{Severity, Source};
 
 /// The warnings for `record`, whose value is `value`.
@@ -38,7 +41,34 @@ pub(super) fn cautions(record: &Record, value: &Json, source: Option<&Source>) -
             found.push(warning("control_character", path, message, words));
         }
     }
+    if let Some(source) = source.filter(|source| source.has_doubts()) {
+        for (path, leaf) in leaves.iter().filter(|(path, _)| record.vouch_at(path).is_none()) {
+            if readings(leaf).into_iter().any(|value| source.doubts(value)) {
+                let message = "the value rests on a word that OCR doubts";
+                let words = "This was hard to read in the scan or photo. Compare it with the picture.";
+                found.push(warning("ocr_doubt", path, message, words));
+            }
+        }
+    }
     found
+}
+
+/// The values that a leaf of the wire form may stand for. A string may spell an amount, a date or a time.
+fn readings(leaf: &Json) -> Vec<Scalar> {
+    match leaf {
+        Json::Number(digits) => vec![Scalar::Number(Number::parse(digits))],
+        Json::String(text) => {
+            let amount = text.parse().ok().map(|amount| Scalar::Number(Number::decimal(amount)));
+            let spellings = [Spelling::Date, Spelling::Instant, Spelling::LocalTime, Spelling::YearMonth];
+            let is_spelled = |spelling: &Spelling| match spelling {
+                Spelling::LocalTime => text.get(2..3) == Some(":"),
+                _ => text.get(4..5) == Some("-"),
+            };
+            let spelled = spellings.into_iter().filter(is_spelled).map(|how| Scalar::Spelled(how, text.clone()));
+            spelled.chain(amount).chain([Scalar::Text(text.clone())]).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 fn warning(code: &str, path: &str, message: &str, words: &str) -> RecordedFinding {

@@ -112,7 +112,7 @@ impl Inner {
         for file in request.messages().iter().filter_map(Message::file) {
             self.file_limits().check(file)?;
         }
-        let joined = (self.provider == Provider::Ollama).then(|| ollama::in_one_message(request));
+        let joined = (self.provider == Provider::Ollama).then(|| ollama::in_one_turn(request));
         let request = joined.as_ref().unwrap_or(request);
         if self.provider == Provider::Ollama {
             ContextGuard::new(self, request).before().await?;

@@ -36,17 +36,17 @@ pub(super) fn is_cloud(client: &Inner) -> bool {
     has_cloud_tag || client.url.host_str() == Some("ollama.com")
 }
 
-/// The conversation as one message, as no count would show that the message with the document was dropped.
-pub(super) fn in_one_message(request: &Request) -> Request {
-    let turns = request.messages().iter().map(|message| match message.role() {
+/// The conversation as one turn, as no count would show that the turn with the document was dropped.
+pub(super) fn in_one_turn(request: &Request) -> Request {
+    let texts = request.messages().iter().map(|message| match message.role() {
         Role::User => message.text().to_owned(),
         Role::Assistant => format!("Your earlier reply:\n{}", message.text()),
     });
-    let mut message = Message::user(turns.collect::<Vec<_>>().join("\n\n"));
-    if let Some(file) = request.messages().iter().find_map(Message::file) {
-        message = message.with_file(file.clone());
-    }
-    request.with_only(message)
+    // Each message that has a file shares its turn with the next, and all the text goes with the last file.
+    let mut files: Vec<_> = request.messages().iter().filter_map(Message::file).cloned().collect();
+    let text = Message::user(texts.collect::<Vec<_>>().join("\n\n"));
+    let last = files.pop().into_iter().fold(text, Message::with_file);
+    request.with_only(files.into_iter().map(|file| Message::user("").with_file(file)).chain([last]).collect())
 }
 
 pub(super) struct ContextGuard<'a> {

@@ -37,9 +37,9 @@ impl Request {
         self
     }
 
-    /// The same request with `message` in place of the conversation.
-    pub(super) fn with_only(&self, message: Message) -> Request {
-        Request { messages: vec![message], ..self.clone() }
+    /// The same request with `messages` in place of the conversation.
+    pub(super) fn with_only(&self, messages: Vec<Message>) -> Request {
+        Request { messages, ..self.clone() }
     }
 
     /// The document type's name, which providers take as the schema's.

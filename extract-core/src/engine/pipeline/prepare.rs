@@ -22,6 +22,7 @@ impl Prepared {
 
 impl DynEngine {
     /// The first of the three steps of [`extract`](Self::extract): makes the request for a document. Nothing is sent.
+    /// It blocks if pages have to be drawn for the model.
     ///
     /// # Errors
     ///
@@ -30,9 +31,9 @@ impl DynEngine {
         let (root, model) = (self.judge.root(), self.require_model()?);
         let dates = if self.narrows { input.source().printed_dates() } else { Vec::new() };
         let schema = schema::narrowed(root, model.dialect(), &dates).map_err(Error::set_up)?;
-        let message = input.message_within(model.__file_limits())?;
+        let (message, more) = input.messages_within(model.__file_limits())?;
         let request = Request::new(root.name, schema, schema::instructions(root), message);
-        Ok(Prepared { input, request })
+        Ok(Prepared { input, request: more.into_iter().fold(request, Request::with_message) })
     }
 
     pub(super) fn require_model(&self) -> Result<&dyn Model, Error> {

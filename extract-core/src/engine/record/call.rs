@@ -29,7 +29,8 @@ impl Call {
         &self.instructions
     }
 
-    /// The messages of the last ask. The first ask had the first of them, and each later one had two more.
+    /// The messages of the last ask. The first ask had the first of them, or one for each picture of a page. Each later
+    /// ask had two more.
     pub fn messages(&self) -> &[SentMessage] {
         &self.messages
     }

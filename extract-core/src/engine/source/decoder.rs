@@ -8,7 +8,7 @@ use super::{Input, InputFile, SourceError};
 
 /// Turns a file's bytes into an [`Input`], or into several files that each become one.
 ///
-/// Decoders are asked in the order in which they were given, and the engine's own reading comes last. Both methods may
+/// Decoders are asked in the order in which they were given, and the engine's own reading comes last. Each method may
 /// block. The file that they are given has no decoders, so [`InputFile::decode`] on it is the engine's own reading.
 ///
 /// ```
@@ -52,6 +52,19 @@ pub trait Decoder: Send + Sync {
         let _ = file;
         Ok(None)
     }
+
+    /// A page of `file` as a PNG or JPEG image whose sides have `side` pixels at the most, or `None` if this decoder does
+    /// not draw such a file. Pages count from 1.
+    ///
+    /// The engine asks for it if a model takes images, but not the file itself.
+    ///
+    /// # Errors
+    ///
+    /// If the file is of this kind and the page cannot be drawn.
+    fn draw(&self, file: &InputFile, page: u32, side: u32) -> Result<Option<Vec<u8>>, SourceError> {
+        let _ = (file, page, side);
+        Ok(None)
+    }
 }
 
 impl<D: Decoder + ?Sized> Decoder for Arc<D> {
@@ -62,6 +75,10 @@ impl<D: Decoder + ?Sized> Decoder for Arc<D> {
     fn unpack(&self, file: &InputFile) -> Result<Option<Vec<InputFile>>, SourceError> {
         (**self).unpack(file)
     }
+
+    fn draw(&self, file: &InputFile, page: u32, side: u32) -> Result<Option<Vec<u8>>, SourceError> {
+        (**self).draw(file, page, side)
+    }
 }
 
 /// Decoders, in the order in which they are asked. The wrapper keeps [`InputFile`] unwind safe.
@@ -71,6 +88,10 @@ pub(crate) struct Decoders(Vec<Arc<AssertUnwindSafe<Box<dyn Decoder>>>>);
 impl Decoders {
     pub(crate) fn push(&mut self, decoder: impl Decoder + 'static) {
         self.0.push(Arc::new(AssertUnwindSafe(Box::new(decoder))));
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// The answer of the first decoder that has one.

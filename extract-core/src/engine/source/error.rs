@@ -23,6 +23,11 @@ impl SourceError {
         SourceError { code, message: message.to_string(), cause: None }
     }
 
+    pub(super) fn with_code(code: &str, message: String) -> Option<SourceError> {
+        let codes = ["unreadable", "unsupported", "too_large", "no_text", "needs_files", "pages"];
+        codes.into_iter().find(|known| *known == code).map(|code| SourceError::new(code, message))
+    }
+
     /// Adds the failure that led to this one, for [`source`](Error::source). It must quote nothing from the document.
     #[must_use]
     pub fn with_source(self, source: impl Error + Send + Sync + 'static) -> SourceError {
@@ -51,12 +56,17 @@ impl SourceError {
     pub(super) fn needs_files(what: impl fmt::Display) -> SourceError {
         let message = format!(
             "{what}, and this model takes no files: use a provider that does (openai, azure, anthropic, gemini), or \
-             run OCR first and give its text or layout file"
+             run OCR first, with --ocr or by giving its text or layout file"
         );
         SourceError::new("needs_files", message)
     }
 
-    pub(super) fn pages(message: impl fmt::Display) -> SourceError {
+    pub(super) fn scan_is_sent_whole() -> SourceError {
+        SourceError::pages("scanned pages cannot be selected, as a scan is sent whole: split the PDF first")
+    }
+
+    /// Pages that the document does not have, or that cannot be selected.
+    pub fn pages(message: impl fmt::Display) -> SourceError {
         SourceError::new("pages", message)
     }
 }

@@ -15,6 +15,8 @@ use crate::engine::stored_file::StoredFile;
 use crate::json::without_bom;
 
 const MAX_FILE_MIB: u64 = 128;
+/// The media type of a text whose charset was stated, without that charset.
+const TEXT_IN: &str = "text/plain; charset=";
 const TEXTS: [&str; 5] = ["pdf", "txt", "text", "md", "markdown"];
 const IMAGES: [&str; 5] = ["png", "jpg", "jpeg", "gif", "webp"];
 
@@ -23,7 +25,7 @@ pub(super) fn is_document(path: impl AsRef<Path>) -> bool {
     has_extension(path.as_ref(), &TEXTS) || has_extension(path.as_ref(), &IMAGES)
 }
 
-fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
 }
 
@@ -36,7 +38,10 @@ pub struct InputFile {
     layout: Option<PathBuf>,
     pages: Option<Pages>,
     pub(super) timeout: Duration,
+    charset: Option<String>,
     decoders: Decoders,
+    /// It was handed to a decoder, and so lacks the decoders that the caller gave it.
+    is_with_decoder: bool,
 }
 
 impl InputFile {
@@ -61,7 +66,9 @@ impl InputFile {
             layout: None,
             pages: None,
             timeout: Duration::from_secs(60),
+            charset: None,
             decoders: Decoders::default(),
+            is_with_decoder: false,
         }
     }
 
@@ -69,6 +76,13 @@ impl InputFile {
     #[must_use]
     pub fn with_name(self, name: impl Into<PathBuf>) -> InputFile {
         InputFile { path: Some(name.into()), ..self }
+    }
+
+    /// Says which charset the file is in, as a mail does for a text attachment. A [`Decoder`] may heed it. The engine's
+    /// own reading takes only UTF-8.
+    #[must_use]
+    pub fn with_charset(self, label: impl Into<String>) -> InputFile {
+        InputFile { charset: Some(label.into()), ..self }
     }
 
     /// Lets `decoder` read the file, if no decoder that was given before does.
@@ -116,6 +130,26 @@ impl InputFile {
         self.path.as_deref()
     }
 
+    /// The charset that was [stated](Self::with_charset) for it.
+    pub fn charset(&self) -> Option<&str> {
+        self.charset.as_deref()
+    }
+
+    /// The pages that were [selected](Self::with_pages).
+    pub fn pages(&self) -> Option<&Pages> {
+        self.pages.as_ref()
+    }
+
+    /// The path of its layout file, which was [given](Self::with_layout) or lies beside it.
+    pub fn layout(&self) -> Option<&Path> {
+        self.layout.as_deref()
+    }
+
+    /// How long it [may take](Self::with_timeout) to read.
+    pub fn timeout(&self) -> Duration {
+        self.timeout
+    }
+
     /// Whether its name ends in one of these extensions, in either letter case. Give them without the dot.
     pub fn has_extension(&self, extensions: &[&str]) -> bool {
         self.name().is_some_and(|path| has_extension(path, extensions))
@@ -127,7 +161,7 @@ impl InputFile {
     ///
     /// If it is a container that cannot be opened, or that holds nothing.
     pub fn unpack(&self) -> Result<Option<Vec<InputFile>>, SourceError> {
-        let bare = self.clone().with_decoders(Decoders::default());
+        let bare = self.for_decoders();
         let Some(files) = self.decoders.first(|decoder| decoder.unpack(&bare))? else { return Ok(None) };
         if files.is_empty() {
             return Err(SourceError::no_text());
@@ -143,29 +177,54 @@ impl InputFile {
     pub fn decode(&self) -> Result<Input, SourceError> {
         let span = tracing::debug_span!("decode", bytes = self.bytes.len());
         let _entered = span.enter();
-        let bare = self.clone().with_decoders(Decoders::default());
+        let bare = self.for_decoders();
         let mut input = match self.decoders.first(|decoder| decoder.decode(&bare))? {
+            Some(input) if input.is_unread_scan() => {
+                self.with_layout_applied(Input { hash: self.hash.clone(), ..input })
+            }
             Some(input) => Input { hash: self.hash.clone(), ..input },
             None => self.with_layout_applied(self.own_text()?),
         };
-        input.original = Some(self.original());
+        let original = self.original();
+        let media_type = input.media_type.clone().unwrap_or(original.media_type);
+        input.original = Some(StoredFile { media_type, ..original });
+        input.origin = Some(self.clone());
         input.name = self.name().map(|name| name.display().to_string());
         if let Some(pages) = &self.pages {
-            select(&mut input, pages)?;
-        }
-        if !input.scanned.is_empty() {
-            let warning = format!(
-                "no text and no usable layout file for the scanned pages ({}), so no value can be located on them",
-                Pages::of(&input.scanned)
-            );
-            // A decoder may have handed on the engine's own reading, which has the warning already.
-            if !input.warnings.contains(&warning) {
-                input.warnings.push(warning);
-            }
+            self.select(&mut input, pages)?;
         }
         let (pages, scanned) = (input.source.pages().len(), input.scanned.len());
         tracing::debug!(pages, scanned, text_bytes = input.source.text().len(), "decoded");
         Ok(input)
+    }
+
+    /// A picture of a page, if a decoder draws one.
+    pub(super) fn draw(&self, page: u32, side: u32) -> Result<Option<Attachment>, SourceError> {
+        let bare = self.for_decoders();
+        let Some(bytes) = self.decoders.first(|decoder| decoder.draw(&bare, page, side))? else { return Ok(None) };
+        let media_type = image_type(&bytes).ok_or_else(|| SourceError::unsupported("a decoder drew no image"))?;
+        Ok(Some(Attachment::new(media_type, bytes.into())))
+    }
+
+    fn for_decoders(&self) -> InputFile {
+        InputFile { decoders: Decoders::default(), is_with_decoder: true, ..self.clone() }
+    }
+
+    fn select(&self, input: &mut Input, pages: &Pages) -> Result<(), SourceError> {
+        let count = input.source.pages().len();
+        input.source = input.source.select_pages(|page| pages.contains(page));
+        input.scanned.retain(|page| pages.contains(*page));
+        let may_be_drawn = self.is_with_decoder || !self.decoders.is_empty();
+        match input.source.pages().len() {
+            0 => Err(SourceError::pages(format!("the document has none of the pages {pages}: it has {count}"))),
+            selected if selected == count => Ok(()),
+            // The file can only be sent whole, which would show the model the pages that were left out.
+            _ if input.scanned.is_empty() || may_be_drawn => {
+                input.file = None;
+                Ok(())
+            }
+            _ => Err(SourceError::scan_is_sent_whole()),
+        }
     }
 
     fn own_text(&self) -> Result<Input, SourceError> {
@@ -194,14 +253,19 @@ impl InputFile {
         Ok(input(Source::new(text.replace("\r\n", "\n"))))
     }
 
+    /// The file as a store keeps it.
     pub(crate) fn original(&self) -> StoredFile {
-        let media_type = match image_type(&self.bytes) {
-            Some(media_type) => media_type,
-            None if self.is_pdf() => Attachment::PDF,
-            None if str::from_utf8(&self.bytes).is_ok() => "text/plain",
-            None => "application/octet-stream",
+        // The label came from a mail, and the media type may end up in a header.
+        let is_label =
+            |label: &&str| label.len() <= 40 && label.bytes().all(|c| c.is_ascii_alphanumeric() || b"-_".contains(&c));
+        let media_type = match (image_type(&self.bytes), self.charset().filter(is_label)) {
+            (Some(media_type), _) => media_type.to_owned(),
+            _ if self.is_pdf() => Attachment::PDF.to_owned(),
+            (_, Some(label)) if !label.eq_ignore_ascii_case("utf-8") => format!("{TEXT_IN}{label}"),
+            _ if str::from_utf8(&self.bytes).is_ok() => String::from("text/plain"),
+            _ => String::from("application/octet-stream"),
         };
-        StoredFile { hash: self.hash.clone(), media_type: media_type.to_owned(), bytes: Arc::clone(&self.bytes) }
+        StoredFile { hash: self.hash.clone(), media_type, bytes: Arc::clone(&self.bytes) }
     }
 
     pub(super) fn is_pdf(&self) -> bool {
@@ -217,23 +281,7 @@ impl InputFile {
     }
 }
 
-fn select(input: &mut Input, pages: &Pages) -> Result<(), SourceError> {
-    let count = input.source.pages().len();
-    input.source = input.source.select_pages(|page| pages.contains(page));
-    input.scanned.retain(|page| pages.contains(*page));
-    match input.source.pages().len() {
-        0 => Err(SourceError::pages(format!("the document has none of the pages {pages}: it has {count}"))),
-        selected if selected == count => Ok(()),
-        // The file can only be sent whole, which would show the model the pages that were left out.
-        _ if input.scanned.is_empty() => {
-            input.file = None;
-            Ok(())
-        }
-        _ => Err(SourceError::pages("scanned pages cannot be selected, as a scan is sent whole: split the PDF first")),
-    }
-}
-
-fn image_type(bytes: &[u8]) -> Option<&'static str> {
+pub(super) fn image_type(bytes: &[u8]) -> Option<&'static str> {
     match bytes {
         [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
         [0xFF, 0xD8, 0xFF, ..] => Some("image/jpeg"),
@@ -254,6 +302,14 @@ pub(super) fn read_bounded(path: &Path) -> Result<Vec<u8>, SourceError> {
         return Err(SourceError::too_large(format!("the file is larger than {MAX_FILE_MIB} MiB: split it")));
     }
     Ok(bytes)
+}
+
+/// A record's original, in the charset that was stated for it. Give it the record's [name](InputFile::with_name) too.
+impl From<&StoredFile> for InputFile {
+    fn from(stored: &StoredFile) -> InputFile {
+        let charset = stored.media_type().strip_prefix(TEXT_IN);
+        charset.into_iter().fold(InputFile::from_bytes(stored.bytes()), InputFile::with_charset)
+    }
 }
 
 impl fmt::Debug for InputFile {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::file::is_document;
+use super::file::{has_extension, is_document};
 use super::layout::is_layout;
 
 /// The documents among some files and folders.
@@ -19,12 +19,17 @@ impl FoundFiles {
     /// A file that is named is a document whatever its extension. In a folder, the documents are the PDFs, the text and
     /// Markdown files and the images, and hidden files are left out. A layout file beside its document is no document.
     pub fn search(paths: impl IntoIterator<Item = impl Into<PathBuf>>) -> FoundFiles {
+        FoundFiles::search_also(paths, &[])
+    }
+
+    /// As [`search`](Self::search), but files with these extensions are documents too. Give them without the dot.
+    pub fn search_also(paths: impl IntoIterator<Item = impl Into<PathBuf>>, extensions: &[&str]) -> FoundFiles {
         let mut found = FoundFiles::default();
         // Each folder is entered once, so that a link cannot lead in a circle.
         let mut entered = HashSet::new();
         for path in paths.into_iter().map(Into::into) {
             if path.is_dir() {
-                found.enter(path, &mut entered);
+                found.enter(path, extensions, &mut entered);
             } else {
                 found.documents.push(path);
             }
@@ -43,7 +48,7 @@ impl FoundFiles {
         &self.passed_over
     }
 
-    fn enter(&mut self, folder: PathBuf, entered: &mut HashSet<PathBuf>) {
+    fn enter(&mut self, folder: PathBuf, extensions: &[&str], entered: &mut HashSet<PathBuf>) {
         let mut folders = vec![folder];
         while let Some(folder) = folders.pop() {
             if !entered.insert(folder.canonicalize().unwrap_or_else(|_| folder.clone())) {
@@ -59,7 +64,8 @@ impl FoundFiles {
             for file in files {
                 // A pipe would block for ever. A dead link is reported when it is read.
                 let is_special = file.metadata().is_ok_and(|metadata| !metadata.is_file());
-                if is_document(&file) && !is_special { &mut self.documents } else { &mut self.passed_over }.push(file);
+                let is_taken = is_document(&file) || has_extension(&file, extensions);
+                if is_taken && !is_special { &mut self.documents } else { &mut self.passed_over }.push(file);
             }
         }
     }

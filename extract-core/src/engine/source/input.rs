@@ -1,12 +1,14 @@
 //! A document that is ready for a model.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::{InputFile, Pages, SourceError};
 use crate::Source;
 use crate::engine::hex;
-use crate::engine::message::{Attachment, FileLimits, Message};
+use crate::engine::message::Attachment;
 use crate::engine::stored_file::StoredFile;
+use crate::ground::PageWords;
 
 /// About two million tokens, which is past the context of any provider.
 pub(in crate::engine) const MAX_TEXT_MIB: usize = 8;
@@ -29,6 +31,10 @@ pub struct Input {
     /// Pages that show something which the text lacks.
     pub(super) scanned: Vec<u32>,
     pub(super) warnings: Vec<String>,
+    /// What its decoder says that the original is.
+    pub(super) media_type: Option<String>,
+    /// The original with its decoders, which may draw its pages.
+    pub(super) origin: Option<InputFile>,
     /// The file that it was read from.
     pub(crate) original: Option<StoredFile>,
     /// What that file is called.
@@ -44,6 +50,13 @@ impl Input {
     /// Passages from a search layer of your own, in the order given, with a blank line between them.
     pub fn chunks(chunks: impl IntoIterator<Item = impl Into<String>>) -> Input {
         Input::text(chunks.into_iter().map(Into::into).collect::<Vec<String>>().join("\n\n"))
+    }
+
+    /// A document of this many pages, which are pictures and have no text yet, as a [`Decoder`](super::Decoder) finds
+    /// it. A model sees the pages that the decoder [draws](super::Decoder::draw).
+    pub fn scan(pages: u32) -> Input {
+        let source = Source::from_pages((0..pages).map(|_| PageWords::new(0.0, 0.0)));
+        Input { scanned: (1..=pages).collect(), ..Input::from(source) }
     }
 
     /// Reads a file, and any layout file beside it. It blocks. [`InputFile`] can also select pages.
@@ -72,6 +85,8 @@ impl Input {
             file: None,
             scanned: Vec::new(),
             warnings: Vec::new(),
+            media_type: None,
+            origin: None,
             original: None,
             name: None,
         }
@@ -89,6 +104,26 @@ impl Input {
     pub fn with_warning(mut self, warning: impl Into<String>) -> Input {
         self.warnings.push(warning.into());
         self
+    }
+
+    /// Adds what OCR read on the pages with these numbers, which then no longer count as [scanned](Self::scanned_pages).
+    /// A page keeps its own text. The new words follow it, but for those that stand where the page has a word already.
+    #[must_use]
+    pub fn with_recognized(mut self, pages: impl IntoIterator<Item = (u32, PageWords)>) -> Input {
+        let pages: BTreeMap<u32, PageWords> = pages.into_iter().collect();
+        self.scanned.retain(|page| !pages.contains_key(page));
+        self.map_source(|source| source.with_recognized(&pages))
+    }
+
+    /// Says what kind of file the original is, such as `image/tiff`. The record keeps that with the file.
+    #[must_use]
+    pub fn with_media_type(self, media_type: impl Into<String>) -> Input {
+        Input { media_type: Some(media_type.into()), ..self }
+    }
+
+    /// Whether it is as [`scan`](Self::scan) made it, so that no layout file has been tried for it.
+    pub(super) fn is_unread_scan(&self) -> bool {
+        self.file.is_none() && self.warnings.is_empty() && self.media_type.is_some() && !self.scanned.is_empty()
     }
 
     /// The source as a record keeps it, with all of the input's warnings.
@@ -112,50 +147,20 @@ impl Input {
         self.file.as_ref()
     }
 
+    /// The numbers of the pages that show writing which the text lacks.
+    pub fn scanned_pages(&self) -> &[u32] {
+        &self.scanned
+    }
+
     /// What was amiss and stopped nothing, such as a broken layout file. It quotes no text.
     pub fn warnings(&self) -> Vec<String> {
-        self.warnings.iter().chain(self.source.warnings()).cloned().collect()
-    }
-
-    /// The message that gives the whole document to a model, which may or may not take files.
-    ///
-    /// # Errors
-    ///
-    /// If the document is empty or too large, or the model would miss an image or a scanned page.
-    pub fn message(&self, takes_files: bool) -> Result<Message, SourceError> {
-        self.message_within(takes_files.then_some(FileLimits::GENERAL))
-    }
-
-    /// As [`message`](Self::message), for a model with these limits, or with none if it takes no files.
-    pub(crate) fn message_within(&self, limits: Option<FileLimits>) -> Result<Message, SourceError> {
-        let text = self.passages.as_ref().unwrap_or(&self.source).text();
-        if text.len() > MAX_TEXT_MIB << 20 {
-            return Err(SourceError::too_large(format!("the text is larger than {MAX_TEXT_MIB} MiB: select pages")));
-        }
-        let (has_text, text_is_whole) = (!text.trim().is_empty(), self.scanned.is_empty());
-        // A tokenizer makes little of a form feed, which would join the words on either side of it.
-        let text = text.replace('\u{c}', "\n\n");
-        let Some(file) = &self.file else {
-            return if has_text { Ok(Message::user(text)) } else { Err(SourceError::no_text()) };
-        };
-        let file = if file.is_pdf() { file.clone().with_pages(self.source.pages().len()) } else { file.clone() };
-        let fit = limits.map(|limits| limits.check(&file));
-        if matches!(fit, Some(Ok(()))) {
-            let text = if has_text { text } else { String::from("The document is the attached file.") };
-            Ok(Message::user(text).with_file(file))
-        } else if has_text && text_is_whole {
-            Ok(Message::user(text))
-        } else if let Some(Err(misfit)) = fit {
-            let message = format!("{misfit}: {}", misfit.advice());
-            Err(if misfit.is_too_large() { SourceError::too_large(message) } else { SourceError::unsupported(message) })
-        } else if !file.is_pdf() {
-            Err(SourceError::needs_files("the document is an image"))
-        } else if has_text {
+        let scanned = (!self.scanned.is_empty()).then(|| {
             let pages = Pages::of(&self.scanned);
-            Err(SourceError::needs_files(format!("the selected pages include scans with no text layer ({pages})")))
-        } else {
-            Err(SourceError::needs_files("the PDF is a scan with no text layer"))
-        }
+            format!(
+                "no text and no usable layout file for the scanned pages ({pages}), so no value can be located on them"
+            )
+        });
+        self.warnings.iter().cloned().chain(scanned).chain(self.source.warnings().iter().cloned()).collect()
     }
 }
 

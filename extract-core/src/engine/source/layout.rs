@@ -44,7 +44,7 @@ pub(super) fn read(path: &Path) -> Result<Source, String> {
 /// earlier file of the same name, and the service's free tier stops after two pages.
 pub(super) fn require_same_file(input: &Input, layout: &Source) -> Result<(), String> {
     let own = &input.source;
-    if input.file.is_none() && own.pages().iter().all(|page| page.size().is_none()) {
+    if input.file.is_none() && input.scanned.is_empty() && own.pages().iter().all(|page| page.size().is_none()) {
         let is_same = own.text().split_whitespace().eq(layout.text().split_whitespace());
         return if is_same { Ok(()) } else { Err(String::from("its text is not the document's")) };
     }

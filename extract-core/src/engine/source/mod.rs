@@ -9,9 +9,11 @@ mod file;
 mod folder;
 pub(super) mod input;
 mod layout;
+mod messages;
 mod pages;
 mod passages;
 mod pdf;
+mod serialized;
 
 pub use decoder::Decoder;
 pub(crate) use decoder::Decoders;

@@ -24,8 +24,8 @@ impl Pages {
         self.0.iter().any(|range| range.contains(&page))
     }
 
-    /// These numbers, which are in order.
-    pub(super) fn of(numbers: &[u32]) -> Pages {
+    /// The pages with these numbers, which are in rising order.
+    pub fn of(numbers: &[u32]) -> Pages {
         let runs = numbers.chunk_by(|a, b| a.checked_add(1) == Some(*b));
         Pages(runs.filter_map(|run| Some(*run.first()?..=*run.last()?)).collect())
     }

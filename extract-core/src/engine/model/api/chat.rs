@@ -2,9 +2,9 @@
 
 use super::{
     FILE_NAME, Options, Unusable, count_at, ended_early, filtered, joined, object, of_type, out_of_tokens, refused,
-    text_at, unless_empty,
+    text_at, turns, typed_turn, unless_empty,
 };
-use crate::engine::model::{Message, Request, Usage};
+use crate::engine::model::{Attachment, Request, Usage};
 use crate::json::Json;
 
 pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Json {
@@ -12,7 +12,12 @@ pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Jso
     let format = object([("name", request.name().into()), ("strict", Json::Bool(true)), ("schema", schema)]);
     object([
         ("model", options.model.as_str().into()),
-        ("messages", Json::Array(system.into_iter().chain(request.messages().iter().map(message)).collect())),
+        (
+            "messages",
+            Json::Array(
+                system.into_iter().chain(turns(request).map(|turn| typed_turn(turn, file_part, "text"))).collect(),
+            ),
+        ),
         ("response_format", object([("type", "json_schema".into()), ("json_schema", format)])),
         // Ollama ignores its successor, `max_completion_tokens`.
         ("max_tokens", options.limit()),
@@ -21,17 +26,13 @@ pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Jso
     ])
 }
 
-fn message(message: &Message) -> Json {
-    let content = message.file().map_or(message.text().into(), |file| {
-        let data = Json::String(file.data_url());
-        let file = if file.is_pdf() {
-            object([("type", "file".into()), ("file", object([("filename", FILE_NAME.into()), ("file_data", data)]))])
-        } else {
-            object([("type", "image_url".into()), ("image_url", object([("url", data)]))])
-        };
-        Json::Array(vec![file, object([("type", "text".into()), ("text", message.text().into())])])
-    });
-    object([("role", message.role().name().into()), ("content", content)])
+fn file_part(file: &Attachment) -> Json {
+    let data = Json::String(file.data_url());
+    if file.is_pdf() {
+        object([("type", "file".into()), ("file", object([("filename", FILE_NAME.into()), ("file_data", data)]))])
+    } else {
+        object([("type", "image_url".into()), ("image_url", object([("url", data)]))])
+    }
 }
 
 pub(super) fn text(answer: &Json) -> Result<String, Unusable> {

@@ -1,10 +1,10 @@
 //! Gemini's `generateContent`.
 
 use super::{
-    Options, Unusable, count_at, ended, ended_early, filtered, items, joined, object, out_of_tokens, text_at,
-    unless_empty,
+    Options, Unusable, count_at, ended, ended_early, filtered, items, joined, object, out_of_tokens, parts, text_at,
+    turns, unless_empty,
 };
-use crate::engine::model::{ErrorKind, Message, ModelError, ReasoningEffort, Request, Role, Usage};
+use crate::engine::model::{Attachment, ErrorKind, Message, ModelError, ReasoningEffort, Request, Role, Usage};
 use crate::json::Json;
 
 pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Json {
@@ -18,7 +18,7 @@ pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Jso
     ]);
     object([
         ("systemInstruction", unless_empty(request.instructions(), system).unwrap_or(Json::Null)),
-        ("contents", Json::Array(request.messages().iter().map(message).collect())),
+        ("contents", Json::Array(turns(request).map(turn).collect())),
         ("generationConfig", config),
     ])
 }
@@ -37,14 +37,14 @@ fn thinking(effort: ReasoningEffort, model: &str) -> Json {
     object([("thinkingBudget", Json::Number(budget.to_string()))])
 }
 
-fn message(message: &Message) -> Json {
-    let file = message.file().map(|file| {
-        let data = object([("mimeType", file.media_type().into()), ("data", Json::String(file.base64()))]);
-        object([("inlineData", data)])
-    });
-    let parts = file.into_iter().chain([object([("text", message.text().into())])]);
-    let role = if message.role() == Role::User { "user" } else { "model" };
-    object([("role", role.into()), ("parts", Json::Array(parts.collect()))])
+fn turn((role, turn): (Role, &[Message])) -> Json {
+    let role = if role == Role::User { "user" } else { "model" };
+    object([("role", role.into()), ("parts", parts(turn, file_part, |text| object([("text", text)])))])
+}
+
+fn file_part(file: &Attachment) -> Json {
+    let data = object([("mimeType", file.media_type().into()), ("data", Json::String(file.base64()))]);
+    object([("inlineData", data)])
 }
 
 pub(super) fn text(answer: &Json) -> Result<String, Unusable> {

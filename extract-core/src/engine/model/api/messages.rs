@@ -2,9 +2,9 @@
 
 use super::{
     Options, Unusable, count_at, ended, ended_early, items, joined, object, of_type, out_of_tokens, refused, text_at,
-    unless_empty,
+    turns, typed_turn, unless_empty,
 };
-use crate::engine::model::{ErrorKind, Message, ReasoningEffort, Request, Usage};
+use crate::engine::model::{Attachment, ErrorKind, ReasoningEffort, Request, Usage};
 use crate::json::Json;
 
 pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Json {
@@ -18,24 +18,20 @@ pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Jso
         ("model", options.model.as_str().into()),
         ("max_tokens", options.limit()),
         ("system", unless_empty(request.instructions(), |text| text).unwrap_or(Json::Null)),
-        ("messages", Json::Array(request.messages().iter().map(message).collect())),
+        ("messages", Json::Array(turns(request).map(|turn| typed_turn(turn, file_part, "text")).collect())),
         ("output_config", object([("format", format), ("effort", effort)])),
         ("thinking", thinking),
         ("temperature", options.temperature()),
     ])
 }
 
-fn message(message: &Message) -> Json {
-    let content = message.file().map_or(message.text().into(), |file| {
-        let source = object([
-            ("type", "base64".into()),
-            ("media_type", file.media_type().into()),
-            ("data", Json::String(file.base64())),
-        ]);
-        let file = object([("type", if file.is_pdf() { "document" } else { "image" }.into()), ("source", source)]);
-        Json::Array(vec![file, object([("type", "text".into()), ("text", message.text().into())])])
-    });
-    object([("role", message.role().name().into()), ("content", content)])
+fn file_part(file: &Attachment) -> Json {
+    let source = object([
+        ("type", "base64".into()),
+        ("media_type", file.media_type().into()),
+        ("data", Json::String(file.base64())),
+    ]);
+    object([("type", if file.is_pdf() { "document" } else { "image" }.into()), ("source", source)])
 }
 
 pub(super) fn text(answer: &Json) -> Result<String, Unusable> {

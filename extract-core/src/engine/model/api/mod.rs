@@ -6,7 +6,7 @@ mod gemini;
 mod messages;
 mod responses;
 
-use super::{ErrorKind, ModelError, ReasoningEffort, Request, Usage};
+use super::{Attachment, ErrorKind, Message, ModelError, ReasoningEffort, Request, Role, Usage};
 use crate::json::Json;
 
 /// A file needs a name. Its own is not sent, as that may say more than the document does.
@@ -84,6 +84,30 @@ impl Options {
     fn temperature(&self) -> Json {
         self.temperature.map_or(Json::Null, |temperature| Json::Number(temperature.to_string()))
     }
+}
+
+/// The turns of a conversation, each with its speaker. A message with a file shares its turn with the same speaker's next
+/// message, because many chat templates refuse two turns in a row by one speaker.
+fn turns(request: &Request) -> impl Iterator<Item = (Role, &[Message])> {
+    let turns = request.messages().chunk_by(|one, next| one.file().is_some() && one.role() == next.role());
+    turns.filter_map(|turn| Some((turn.first()?.role(), turn)))
+}
+
+/// Each file of a turn, and after it the text that goes with it.
+fn parts(turn: &[Message], file_part: fn(&Attachment) -> Json, text_part: impl Fn(Json) -> Json) -> Json {
+    let parts = turn
+        .iter()
+        .flat_map(|message| message.file().map(file_part).into_iter().chain([text_part(message.text().into())]));
+    Json::Array(parts.collect())
+}
+
+/// A turn as OpenAI and Anthropic take it: a string, or parts if it has files. `text_type` is the type of a text part.
+fn typed_turn((role, turn): (Role, &[Message]), file_part: fn(&Attachment) -> Json, text_type: &str) -> Json {
+    let content = match turn {
+        [message] if message.file().is_none() => message.text().into(),
+        _ => parts(turn, file_part, |text| object([("type", text_type.into()), ("text", text)])),
+    };
+    object([("role", role.name().into()), ("content", content)])
 }
 
 /// An object without its null members, which stand for settings left to the provider.

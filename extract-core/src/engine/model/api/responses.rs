@@ -2,9 +2,9 @@
 
 use super::{
     FILE_NAME, Options, Unusable, count_at, ended_early, filtered, items, joined, object, of_type, out_of_tokens,
-    refused, text_at, unless_empty,
+    refused, text_at, turns, typed_turn, unless_empty,
 };
-use crate::engine::model::{Message, Request, Usage};
+use crate::engine::model::{Attachment, Request, Usage};
 use crate::json::Json;
 
 pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Json {
@@ -17,7 +17,7 @@ pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Jso
     object([
         ("model", options.model.as_str().into()),
         ("instructions", unless_empty(request.instructions(), |text| text).unwrap_or(Json::Null)),
-        ("input", Json::Array(request.messages().iter().map(message).collect())),
+        ("input", Json::Array(turns(request).map(|turn| typed_turn(turn, file_part, "input_text")).collect())),
         ("text", object([("format", format)])),
         // Otherwise the provider keeps the document for at least 30 days.
         ("store", Json::Bool(false)),
@@ -27,17 +27,13 @@ pub(super) fn request(request: &Request, schema: Json, options: &Options) -> Jso
     ])
 }
 
-fn message(message: &Message) -> Json {
-    let content = message.file().map_or(message.text().into(), |file| {
-        let data = Json::String(file.data_url());
-        let file = if file.is_pdf() {
-            object([("type", "input_file".into()), ("filename", FILE_NAME.into()), ("file_data", data)])
-        } else {
-            object([("type", "input_image".into()), ("image_url", data), ("detail", "auto".into())])
-        };
-        Json::Array(vec![file, object([("type", "input_text".into()), ("text", message.text().into())])])
-    });
-    object([("role", message.role().name().into()), ("content", content)])
+fn file_part(file: &Attachment) -> Json {
+    let data = Json::String(file.data_url());
+    if file.is_pdf() {
+        object([("type", "input_file".into()), ("filename", FILE_NAME.into()), ("file_data", data)])
+    } else {
+        object([("type", "input_image".into()), ("image_url", data), ("detail", "auto".into())])
+    }
 }
 
 pub(super) fn text(answer: &Json, options: &Options) -> Result<String, Unusable> {

@@ -99,7 +99,7 @@ fn kind(words: &[Word]) -> Kind {
         _ if numbers().any(is_code) => Kind::Text,
         (..=3, _) => Kind::Figure,
         // A day and a year around the name of a month.
-        (..=9, 2) if words.len() == 3 && numbers().last().is_some_and(|year| year.len() == 4) => Kind::Figure,
+        (..=9, 2) if words.len() == 3 && numbers().next_back().is_some_and(|year| year.len() == 4) => Kind::Figure,
         _ => Kind::Text,
     }
 }
