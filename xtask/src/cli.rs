@@ -34,13 +34,15 @@ enum XtaskCommand {
     Service(crate::engine::service::Command),
     #[cfg(not(feature = "serve"))]
     Serve(NeedsServe),
-    Eval(crate::eval::Args),
+    Eval(Box<crate::eval::Args>),
+    #[cfg(feature = "engine")]
+    Learn(crate::learn::Args),
 }
 
 /// Extract documents into records. This and the commands on records need the feature `engine`
 #[cfg(not(feature = "engine"))]
 #[derive(clap::Args)]
-#[command(aliases = ["add", "records", "show", "amend", "patch", "waive", "submit", "reject", "reopen", "erase", "recheck", "copy", "outbox", "review"])]
+#[command(aliases = ["add", "records", "show", "amend", "patch", "waive", "submit", "reject", "reopen", "erase", "recheck", "copy", "outbox", "learn", "stats", "review"])]
 struct NeedsEngine {
     #[arg(hide = true, allow_hyphen_values = true)]
     arguments: Vec<OsString>,
@@ -70,6 +72,8 @@ pub(crate) fn xtask(project: &Project, args: Vec<OsString>) -> ExitCode {
         if let Some(ocr) = crate::ocr_args::chosen(_matches)? {
             project.extensions.use_ocr(ocr);
         }
+        #[cfg(feature = "engine")]
+        project.extensions.use_learned(crate::learn::args::Learned::read(project, _matches)?);
         run(project, command)
     })
 }
@@ -92,6 +96,8 @@ fn run(project: &Project, command: XtaskCommand) -> anyhow::Result<Verdict> {
         #[cfg(not(feature = "serve"))]
         XtaskCommand::Serve(_) => anyhow::bail!("this command needs the feature `serve` of extract-xtask"),
         XtaskCommand::Eval(args) => args.run(project),
+        #[cfg(feature = "engine")]
+        XtaskCommand::Learn(args) => args.run(project),
     }
 }
 

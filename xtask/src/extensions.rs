@@ -9,6 +9,8 @@ use extract_core::engine::source::{Decoder, InputFile, SourceError};
 use extract_core::engine::{Check, DynEngine};
 use extract_formats::{Formats, Isolation, Ocr};
 
+use crate::learn::args::Learned;
+
 /// How many containers may stand around a single document, as in a batch.
 const MAX_NESTING: usize = 8;
 
@@ -20,6 +22,7 @@ pub(crate) struct Extensions {
     decoders: AssertUnwindSafe<Vec<Arc<dyn Decoder>>>,
     isolation: OnceLock<Isolation>,
     ocr: AssertUnwindSafe<OnceLock<Ocr>>,
+    learned: OnceLock<Learned>,
 }
 
 impl Extensions {
@@ -37,6 +40,15 @@ impl Extensions {
 
     pub(crate) fn use_ocr(&self, ocr: Ocr) {
         self.ocr.get_or_init(|| ocr);
+    }
+
+    pub(crate) fn use_learned(&self, learned: Learned) {
+        self.learned.get_or_init(|| learned);
+    }
+
+    /// This command's learned files.
+    pub(crate) fn learned(&self) -> &Learned {
+        self.learned.get_or_init(Learned::default)
     }
 
     /// The formats, with this command's isolation and OCR.

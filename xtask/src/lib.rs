@@ -22,12 +22,15 @@ mod extensions;
 mod import;
 mod init;
 mod json_lines;
+#[cfg(feature = "engine")]
+mod learn;
 mod list;
 #[cfg(feature = "engine")]
 mod ocr_args;
 mod project;
 mod schema;
 mod schema_file;
+mod second_opinion;
 mod source_args;
 mod staged;
 mod table;

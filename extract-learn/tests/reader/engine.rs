@@ -66,3 +66,31 @@ fn a_reader_for_another_type_or_a_later_version_is_refused() {
     assert_eq!(refusal(Learner::new("receipt", 2)), "the reader was learned for `receipt`, not for `claim`");
     assert_eq!(refusal(Learner::new("claim", 3)), "the reader is for version 3 of its type, not for version 2");
 }
+
+#[derive(Extract)]
+#[extract(document = "claim", version = 3, providers())]
+struct RenamedClaim {
+    #[extract(renamed_from("sums", before = 3))]
+    amounts: Option<Amounts>,
+    items: Vec<Item>,
+}
+
+#[derive(Extract)]
+struct Amounts {
+    #[extract(renamed_from("payable", before = 3))]
+    due: Decimal,
+}
+
+#[derive(Extract)]
+struct Item {
+    #[extract(renamed_from("cost", before = 3))]
+    price: Decimal,
+}
+
+#[test]
+fn a_reader_follows_renamed_from_and_refuses_a_field_that_is_gone() {
+    let check = |fields| SecondReader::new(reader(fields), Engine::<RenamedClaim>::new(Sqlite::in_memory().unwrap()));
+    let followed = check(&["/items/*/cost", "/sums/payable"]).unwrap();
+    assert_eq!(Vec::from_iter(followed.reader().fields()), ["/items/*/price", "/amounts/due"]);
+    assert!(check(&["/loss"]).unwrap_err().to_string().contains("takes the place of `/loss`"));
+}

@@ -1,10 +1,12 @@
 //! `patch`, `add`, `reject` and `waive --rule` as a reviewer runs them.
 
+use extract_core::engine::source::Input;
+use extract_core::engine::{DynEngine, Engine};
 use extract_tests::loopback::Reply;
 use serde_json::json;
 
-use crate::desk::{Desk, read_bill};
-use crate::documents::{bill, reply, wrong_total};
+use crate::desk::{Desk, actions, codes, engine, extract, read_bill, script};
+use crate::documents::{Bill, bill, reply, wrong_total};
 
 #[test]
 fn a_patch_is_read_from_a_file_as_users_save_it() {
@@ -96,4 +98,20 @@ fn one_waiver_is_for_one_finding() {
     desk.xtask(1, &format!("submit {}", desk.id()));
     waive(0, " --rule known_account");
     desk.xtask(0, &format!("submit {}", desk.id()));
+}
+
+#[tokio::test]
+async fn a_preview_gives_the_findings_of_a_patch_and_writes_nothing() {
+    let model = script(&[reply(1), String::from("{}")]);
+    let (typed, engine) = (engine(&model), |typed: &Engine<Bill>| DynEngine::from(typed.clone()));
+    let record = extract(&typed).await.unwrap();
+    let patch = r#"[{"op": "replace", "path": "/total", "value": 1}]"#;
+    let preview = engine(&typed).preview("a", record.revision(), "ada", patch).await.unwrap();
+    assert_eq!(codes(preview.findings()), ["adds_up /total"]);
+    assert_eq!((typed.record("a").await.unwrap(), actions(&typed).await), (Some(record), vec!["extract"]));
+
+    typed.extract("failed", Input::text(bill(2)), "robot").await.unwrap_err();
+    let patch = format!(r#"[{{"op": "add", "path": "", "value": {}}}]"#, wrong_total(2));
+    let preview = engine(&typed).preview("failed", 0, "ada", &patch).await.unwrap();
+    assert_eq!(codes(preview.findings()), ["adds_up /total"]);
 }

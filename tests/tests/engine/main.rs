@@ -12,6 +12,7 @@ mod examples;
 mod extraction;
 mod files;
 mod format1;
+mod learn;
 mod leases;
 mod manual;
 mod newer;

@@ -1,4 +1,5 @@
-//! `--context`, with the version that the audit trail keeps of it.
+//! `--context`, with the version that the audit trail keeps of it. A command that takes it runs the gates, and so takes
+//! `--learned` too.
 
 use extract_core::engine::DynContext;
 
@@ -12,6 +13,8 @@ pub(super) struct ContextArgs {
     /// What the audit trail calls this state of the context. A hash of its JSON if absent
     #[arg(long, value_name = "TEXT", requires = "context")]
     context_version: Option<String>,
+    #[command(flatten)]
+    _learned: crate::learn::args::LearnedArgs,
 }
 
 impl ContextArgs {

@@ -7,7 +7,7 @@ use extract_core::engine::{DynContext, DynEngine, Record, Records};
 use super::context_args::ContextArgs;
 use crate::project::Project;
 
-/// The engine of the type `name`, with the project's checks and decoders.
+/// The engine of the type `name`, with the project's checks and decoders, and the command's second reader.
 pub(crate) fn engine(
     project: &Project,
     name: &str,
@@ -16,6 +16,7 @@ pub(crate) fn engine(
 ) -> anyhow::Result<DynEngine> {
     project.document(name)?;
     let engine = project.extensions.apply(DynEngine::new(name, records)?);
+    let engine = project.extensions.learned().check(&engine)?.into_iter().fold(engine, DynEngine::with_check);
     Ok(context.into_iter().try_fold(engine, DynEngine::with_context)?)
 }
 

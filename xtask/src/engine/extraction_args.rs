@@ -33,6 +33,9 @@ pub(super) struct ExtractionArgs {
     /// Submit each record that has no finding, and that no person has touched
     #[arg(long)]
     pub(super) submit: bool,
+    /// Send this random share of the clean records to a person, such as 5%
+    #[arg(long, value_name = "SHARE", value_parser = share)]
+    audit: Option<f64>,
     /// How long this worker's claims on documents outlive it, if it dies [default: 15]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     lease: Option<Duration>,
@@ -59,6 +62,7 @@ impl ExtractionArgs {
         for (name, context) in types {
             let engine = engine(project, name, records.clone(), context)?.with_reasks(self.reask);
             let engine = model.iter().cloned().fold(engine, DynEngine::with_model);
+            let engine = self.audit.into_iter().fold(engine, DynEngine::with_audit);
             let engine = self.lease.into_iter().fold(engine, DynEngine::with_lease);
             engines.push(if self.narrow { engine.with_narrowing() } else { engine });
         }
@@ -70,4 +74,10 @@ impl ExtractionArgs {
         let batch = batch.with_concurrency(self.concurrency.into());
         if self.submit { batch.with_submit() } else { batch }
     }
+}
+
+fn share(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |number| (number, 100.0));
+    let share = number.trim().parse::<f64>().ok().map(|number| number / whole);
+    share.filter(|share| (0.0..=1.0).contains(share)).ok_or("expected a share up to 100%, such as `5%` or `0.05`")
 }

@@ -23,7 +23,8 @@ mod run;
 #[cfg(feature = "serve")]
 pub(crate) mod service;
 mod show;
-mod store_args;
+mod stats;
+pub(crate) mod store_args;
 mod versions;
 mod words;
 
@@ -44,6 +45,7 @@ pub(crate) enum Command {
     Reopen(acts::Reopen),
     Erase(acts::Erase),
     Recheck(recheck::Args),
+    Stats(stats::Args),
     Outbox(outbox::Args),
     Copy(copy::Args),
     Review(review::Args),
@@ -65,6 +67,7 @@ impl Command {
                 Command::Reopen(args) => args.run(project).await,
                 Command::Erase(args) => args.run(project).await,
                 Command::Recheck(args) => args.run(project).await,
+                Command::Stats(args) => args.run(project).await,
                 Command::Outbox(args) => args.run().await,
                 Command::Copy(args) => args.run(project).await,
                 Command::Review(args) => args.run(project).await,

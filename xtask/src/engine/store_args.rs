@@ -18,7 +18,7 @@ pub(super) struct StoreArgs {
 
 /// What to do if there is no store yet.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Missing {
+pub(crate) enum Missing {
     Create,
     /// A mistyped path must not look like a store without records.
     Refuse,
@@ -40,7 +40,7 @@ impl StoreArgs {
     }
 }
 
-pub(super) async fn open(location: &Path, missing: Missing) -> anyhow::Result<Records> {
+pub(crate) async fn open(location: &Path, missing: Missing) -> anyhow::Result<Records> {
     let text = location.to_string_lossy();
     if is_postgres(&text) {
         return postgres(&text, missing).await;

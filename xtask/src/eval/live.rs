@@ -50,7 +50,7 @@ impl Args {
             anyhow::bail!("line {} of the set has no `text`, `file` or `lines` to give the model", case.line);
         }
         // Only the first two steps of an extraction are taken, so nothing is written to this store.
-        let engine = engine(judge.project, judge.document.root.name, Records::new(Sqlite::in_memory()?), None)?;
+        let engine = engine(judge.project, judge.gates.document.root.name, Records::new(Sqlite::in_memory()?), None)?;
         let engine = engine.with_model(self.settings.build(name)?);
         let engine = if self.narrow { engine.with_narrowing() } else { engine };
         let progress = ProgressBar::new(cases.len() as u64);

@@ -1,6 +1,9 @@
 //! `eval`: scores replies, recorded or live, against labels, and compares two runs.
 
 mod assignment;
+mod curve;
+#[cfg(feature = "engine")]
+mod examples;
 mod labels;
 mod lines;
 #[cfg(feature = "engine")]
@@ -13,18 +16,21 @@ mod tally;
 
 use std::collections::{HashMap, HashSet};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, bail, ensure};
-use extract_core::__private::{AnyContext, AnyDocument, Grounding, Options};
-use extract_core::Source;
+use extract_core::__private::{AnyContext, Grounding, Options};
+use extract_core::{Severity, Source};
 
+#[cfg(feature = "engine")]
+pub(crate) use self::examples::LabelledSet;
 use self::replies::{Recorded, Reply, Saver};
 use self::score::Scored;
 use self::set::Case;
 use self::tally::{Comparison, Fields, Tally};
 use crate::context::ContextFile;
 use crate::project::Project;
+use crate::second_opinion::Gates;
 use crate::source_args::{Conventions, Dates, Decimals};
 use crate::verdict::Verdict;
 
@@ -57,6 +63,9 @@ pub(crate) struct Args {
     #[cfg(feature = "engine")]
     #[command(flatten)]
     _ocr: crate::ocr_args::OcrArgs,
+    #[cfg(feature = "engine")]
+    #[command(flatten)]
+    _learned: crate::learn::args::LearnedArgs,
     /// The order of dates in labels that are copied as printed, if it is not that of --dates
     #[arg(long, value_name = "ORDER")]
     label_dates: Option<Dates>,
@@ -80,7 +89,7 @@ pub(crate) struct Args {
 /// Runs the gates on a reply and scores it.
 struct Judge<'a> {
     project: &'a Project,
-    document: &'static AnyDocument,
+    gates: Gates,
     context: Option<&'a AnyContext>,
     conventions: &'a Conventions,
 }
@@ -93,10 +102,15 @@ impl Judge<'_> {
     fn score_in(&self, case: &Case, source: Option<&Source>, reply: &Reply) -> Scored {
         let grounding = source.map_or(Grounding::Skipped, Grounding::Source);
         let options = Options { context: self.context, grounding, uncapped: true, ..Options::default() };
-        match reply {
-            Reply::Text(text) => score::reply(case, text, &self.document.run(text.as_bytes(), &options)),
-            Reply::Failed(kind) => score::failure(case, kind),
-        }
+        let text = match reply {
+            Reply::Text(text) => text,
+            Reply::Failed(kind) => return score::failure(case, kind),
+        };
+        let (outcome, opinion) = self.gates.run(text.as_bytes(), &options);
+        let errors = outcome.report.findings().iter().filter(|finding| finding.severity() == Severity::Error);
+        let passes_the_rest = errors.count() == opinion.doubted;
+        let confidence = passes_the_rest.then(|| opinion.confidence.into_values().fold(1.0, f64::min));
+        Scored { confidence, ..score::reply(case, text, &outcome) }
     }
 }
 
@@ -104,13 +118,18 @@ impl Args {
     pub(crate) fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let document = project.document(&self.name)?;
         let context = self.context.read(project, document)?;
-        let judge = Judge { project, document, context: context.as_ref(), conventions: &self.conventions };
+        let gates = Gates::new(project, document)?;
+        let judge = Judge { project, gates, context: context.as_ref(), conventions: &self.conventions };
 
         let mut cases = set::read(&self.set)?;
         let in_labels = self.conventions.overridden(self.label_dates, self.label_decimals);
         labels::settle(&mut cases, document.root, &in_labels).with_context(|| self.set.display().to_string())?;
         let fields = Fields::new(&self.fields, &cases)?;
-        let mut replies = self.replies(&mut cases)?;
+        let mut replies = replies_to(&mut cases, self.replies.as_deref())?;
+        if self.is_live() && self.replies.is_none() {
+            // A model is to give new replies in place of those in the set.
+            replies.clear();
+        }
         let earlier = self.against.as_deref().map(replies::read).transpose()?;
         let inputs = [Some(&*self.set), self.replies.as_deref(), self.against.as_deref(), self.context.path()];
         let mut saver = Saver::new(self.save.as_deref(), inputs.into_iter().flatten(), document.root.name)?;
@@ -139,11 +158,13 @@ impl Args {
         let tally = Tally::new(&scores, &fields);
         let earlier = earlier.map(|earlier| rescored(earlier, &cases, &judge)).transpose()?;
         let comparison = earlier.map(|earlier| Comparison::new(&earlier, &scores, &fields)).transpose()?;
+        let curve = judge.gates.has_reader().then(|| curve::points(&scores, &fields));
         let out = &mut std::io::stdout().lock();
         if self.json {
-            print::json(out, document.root.name, &tally, without_reply, comparison.as_ref())?;
+            print::json(out, document.root.name, &tally, without_reply, comparison.as_ref(), curve.as_deref())?;
         } else {
             print::figures(out, &tally, without_reply)?;
+            curve.iter().try_for_each(|points| curve::draw(out, points, tally.documents))?;
             comparison.iter().try_for_each(|comparison| print::comparison(out, comparison))?;
             if self.show {
                 print::values(out, &scores, &fields)?;
@@ -158,24 +179,21 @@ impl Args {
         #[cfg(not(feature = "engine"))]
         false
     }
+}
 
-    /// The replies of `--replies`; or else those in the set, unless a model is to give new ones.
-    fn replies(&self, cases: &mut [Case]) -> anyhow::Result<HashMap<String, Reply>> {
-        let Some(path) = &self.replies else {
-            let own = cases.iter_mut().filter_map(|case| Some((case.name.clone(), case.reply.take()?)));
-            return Ok(own.filter(|_| !self.is_live()).collect());
-        };
-        let (recorded, names) = (replies::read(path)?, cases.iter().map(|case| &case.name).collect::<HashSet<_>>());
-        let strangers = recorded.iter().filter(|recorded| !names.contains(&recorded.name)).count();
-        ensure!(strangers < recorded.len(), "{}: none of its names is in the set", path.display());
-        if strangers > 0 {
-            anstream::eprintln!(
-                "warning: {}: replies to documents outside the set ({strangers} in all)",
-                path.display()
-            );
-        }
-        Ok(recorded.into_iter().map(|recorded| (recorded.name, recorded.reply)).collect())
+/// The replies in the file at `path`, or else those in the set.
+fn replies_to(cases: &mut [Case], path: Option<&Path>) -> anyhow::Result<HashMap<String, Reply>> {
+    let Some(path) = path else {
+        let own = cases.iter_mut().filter_map(|case| Some((case.name.clone(), case.reply.take()?)));
+        return Ok(own.collect());
+    };
+    let (recorded, names) = (replies::read(path)?, cases.iter().map(|case| &case.name).collect::<HashSet<_>>());
+    let strangers = recorded.iter().filter(|recorded| !names.contains(&recorded.name)).count();
+    ensure!(strangers < recorded.len(), "{}: none of its names is in the set", path.display());
+    if strangers > 0 {
+        anstream::eprintln!("warning: {}: replies to documents outside the set ({strangers} in all)", path.display());
     }
+    Ok(recorded.into_iter().map(|recorded| (recorded.name, recorded.reply)).collect())
 }
 
 /// A saved run keeps the verdicts of its day, so that a change of rule shows. Bare replies get today's.

@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::curve::Point;
 use super::score::{Flag, Scored};
 use super::tally::{Comparison, Fate, FieldTally, Fields, Tally};
 use crate::table::Table;
-use crate::text::printable;
+use crate::text::{percent, printable};
 
 /// How many names are listed for each kind of change.
 const NAMED: usize = 10;
@@ -18,6 +19,7 @@ pub(super) fn json(
     tally: &Tally,
     without_reply: usize,
     against: Option<&Comparison>,
+    curve: Option<&[Point]>,
 ) -> anyhow::Result<()> {
     #[derive(Serialize)]
     struct Line<'a> {
@@ -26,8 +28,10 @@ pub(super) fn json(
         #[serde(flatten)]
         tally: &'a Tally,
         against: Option<&'a Comparison>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        curve: Option<&'a [Point]>,
     }
-    Ok(writeln!(out, "{}", serde_json::to_string(&Line { document, without_reply, tally, against })?)?)
+    Ok(writeln!(out, "{}", serde_json::to_string(&Line { document, without_reply, tally, against, curve })?)?)
 }
 
 pub(super) fn figures(out: &mut impl Write, tally: &Tally, without_reply: usize) -> io::Result<()> {
@@ -35,7 +39,7 @@ pub(super) fn figures(out: &mut impl Write, tally: &Tally, without_reply: usize)
     writeln!(
         out,
         "Accepted and wrong: {accepted_wrong} of {accepted} accepted documents ({})",
-        share(accepted_wrong, accepted)
+        percent(accepted_wrong, accepted)
     )?;
     writeln!(
         out,
@@ -49,7 +53,7 @@ pub(super) fn figures(out: &mut impl Write, tally: &Tally, without_reply: usize)
         let FieldTally { right, wrong, caught, warned, missed, accepted_wrong, right_flagged, .. } = *field;
         let counts =
             [right, wrong, caught, warned, missed, accepted_wrong, right_flagged].map(|count| count.to_string());
-        [field.field.clone(), share(right, right + wrong)].into_iter().chain(counts).collect()
+        [field.field.clone(), percent(right, right + wrong)].into_iter().chain(counts).collect()
     };
     let heading =
         ["field", "accuracy", "right", "wrong", "caught", "warned", "missed", "wrong accepted", "right flagged"];
@@ -126,12 +130,8 @@ fn words(fate: Fate) -> &'static str {
     }
 }
 
-fn share(part: usize, whole: usize) -> String {
-    if whole == 0 { String::from("-") } else { format!("{:.1}%", 100.0 * part as f64 / whole as f64) }
-}
-
 /// After a blank line. Nothing, if there are no rows.
-fn table(out: &mut impl Write, heading: &[&str], rows: impl Iterator<Item = Vec<String>>) -> io::Result<()> {
+pub(super) fn table(out: &mut impl Write, heading: &[&str], rows: impl Iterator<Item = Vec<String>>) -> io::Result<()> {
     let heading = heading.iter().map(|cell| (*cell).to_owned()).collect();
     let rows: Vec<Vec<String>> = [heading].into_iter().chain(rows).collect();
     if rows.len() == 1 {

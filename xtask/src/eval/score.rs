@@ -18,6 +18,9 @@ pub(super) struct Scored {
     /// The codes of the findings that blocked it, or the kind of the model's failure.
     pub(super) stopped_by: BTreeSet<String>,
     pub(super) values: Vec<Value>,
+    /// The least confidence of the second reader, unless something else stopped it.
+    #[serde(skip)]
+    pub(super) confidence: Option<f64>,
 }
 
 /// One labelled value, or an item that the labels lack.
@@ -56,7 +59,13 @@ pub(super) fn reply(case: &Case, text: &str, outcome: &Outcome) -> Scored {
         Some(rule) => format!("{rule} ({})", finding.code()),
         None => finding.code().to_owned(),
     });
-    Scored { name: case.name.clone(), accepted: outcome.report.is_accepted(), stopped_by: stopped_by.collect(), values }
+    Scored {
+        name: case.name.clone(),
+        accepted: outcome.report.is_accepted(),
+        stopped_by: stopped_by.collect(),
+        values,
+        confidence: None,
+    }
 }
 
 /// The model gave no reply.
@@ -64,7 +73,13 @@ pub(super) fn failure(case: &Case, kind: &str) -> Scored {
     let mut values = Vec::new();
     compare(&case.labels, None, "", "", &mut values);
     values.iter_mut().for_each(|value| value.flag = Flag::Error);
-    Scored { name: case.name.clone(), accepted: false, stopped_by: [format!("no reply ({kind})")].into(), values }
+    Scored {
+        name: case.name.clone(),
+        accepted: false,
+        stopped_by: [format!("no reply ({kind})")].into(),
+        values,
+        confidence: None,
+    }
 }
 
 /// The paths that findings point at or rest on.

@@ -7,12 +7,13 @@ use std::io::Write;
 use std::num::NonZero;
 use std::path::PathBuf;
 
-use anyhow::bail;
-use extract_core::__private::{AnyDocument, Grounding, Options};
+use anyhow::{bail, ensure};
+use extract_core::__private::{Grounding, Options};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::context::ContextFile;
 use crate::project::Project;
+use crate::second_opinion::Gates;
 use crate::source_args::Conventions;
 use crate::verdict::Verdict;
 use input::{Input, Reply};
@@ -39,6 +40,9 @@ pub(crate) struct Args {
     #[cfg(feature = "engine")]
     #[command(flatten)]
     _ocr: crate::ocr_args::OcrArgs,
+    #[cfg(feature = "engine")]
+    #[command(flatten)]
+    _learned: crate::learn::args::LearnedArgs,
     /// Print a line of JSON for each document
     #[arg(long)]
     json: bool,
@@ -54,6 +58,8 @@ impl Args {
         if context.is_none() && self.context.path().is_some() {
             anstream::eprintln!("warning: `{}` declares no context, so --context is not read", self.name);
         }
+        let gates = Gates::new(project, document)?;
+        ensure!(self.source.is_some() || !gates.has_reader(), "--learned needs --source, the document to read");
         let source = self.source.as_deref().map(|path| self.conventions.read(project, path)).transpose()?;
         let options = Options {
             context: context.as_ref(),
@@ -72,7 +78,7 @@ impl Args {
             while let Some(batch) = batches.next() {
                 match batch {
                     Ok(replies) => {
-                        for part in judge(document, &options, &batches.name, &replies, form) {
+                        for part in judge(&gates, &options, &batches.name, &replies, form) {
                             progress.suspend(|| out.write_all(part.text.as_bytes()))?;
                             total.count(part);
                         }
@@ -106,10 +112,10 @@ impl Args {
 }
 
 /// Runs the gates on all cores, and gives the output in order.
-fn judge(document: &AnyDocument, options: &Options<'_>, file: &str, replies: &[Reply], form: Form) -> Vec<Output> {
+fn judge(gates: &Gates, options: &Options<'_>, file: &str, replies: &[Reply], form: Form) -> Vec<Output> {
     let run = |replies: &[Reply]| {
         let mut output = Output::new(form);
-        replies.iter().for_each(|reply| output.add(file, reply, &document.run(&reply.bytes, options)));
+        replies.iter().for_each(|reply| output.add(file, reply, gates.run(&reply.bytes, options)));
         output
     };
     let cores = if replies.len() < 64 { 1 } else { std::thread::available_parallelism().map_or(1, NonZero::get) };

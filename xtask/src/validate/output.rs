@@ -4,8 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
 use extract_core::__private::{Outcome, Quoted, Root};
+use extract_core::Finding;
+use serde::Serialize;
 
 use super::input::Reply;
+use crate::second_opinion::{Opinion, Suggestion};
+use crate::text::printable;
 
 #[derive(Clone, Copy)]
 pub(super) enum Form {
@@ -31,25 +35,31 @@ impl Output {
         Output { form, text: String::new(), accepted: 0, rejected: 0, skipped: BTreeMap::new() }
     }
 
-    pub(super) fn add(&mut self, file: &str, reply: &Reply, outcome: &Outcome) {
+    pub(super) fn add(&mut self, file: &str, reply: &Reply, (outcome, opinion): (Outcome, Opinion)) {
         let (report, accepted) = (&outcome.report, outcome.report.is_accepted());
         *(if accepted { &mut self.accepted } else { &mut self.rejected }) += 1;
         let input = reply.line.map_or_else(|| file.to_owned(), |line| format!("{file}:{line}"));
         // Neither writing to a `String` nor serializing a report can fail.
         let Form::Drawn { worded } = self.form else {
+            let with_suggestion = |finding| Suggesting::new(finding, &opinion);
             let _ = writeln!(
                 self.text,
-                r#"{{"input":{},"accepted":{accepted},"value":{},"findings":{},"skipped":{},"truncated":{}}}"#,
+                r#"{{"input":{},"accepted":{accepted},"value":{},"findings":{},"skipped":{},"truncated":{}{}}}"#,
                 Quoted(&input),
                 outcome.value.as_deref().unwrap_or("null"),
-                serde_json::to_string(report.findings()).unwrap_or_default(),
+                serde_json::to_string(&Vec::from_iter(report.findings().iter().map(with_suggestion)))
+                    .unwrap_or_default(),
                 serde_json::to_string(report.skipped()).unwrap_or_default(),
                 report.truncated(),
+                member("confidence", &opinion.confidence) + &member("corrected", &opinion.corrected),
             );
             return;
         };
         let shown = report.show(&reply.bytes).in_file(file, reply.line.unwrap_or(1));
         let _ = write!(self.text, "{:#}", worded.map_or(shown, |root| shown.__with_words(root)));
+        for (path, value) in &opinion.corrected {
+            let _ = writeln!(self.text, "{input}: the second reader corrected {path} to {}", printable(value.get()));
+        }
         if reply.line.is_some() {
             for skipped in report.skipped() {
                 *self.skipped.entry(skipped.code().to_owned()).or_default() += 1;
@@ -84,6 +94,31 @@ impl Output {
         let skipped =
             self.skipped.iter().map(|(code, count)| format!("skipped {code} {}: {}\n", times(*count), reason(code)));
         skipped.chain([format!("{} accepted, {} rejected\n", self.accepted, self.rejected)]).collect()
+    }
+}
+
+/// A finding, with the second reader's choice if it is a doubt.
+#[derive(Serialize)]
+struct Suggesting<'a> {
+    #[serde(flatten)]
+    finding: &'a Finding,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<&'a Suggestion>,
+}
+
+impl<'a> Suggesting<'a> {
+    fn new(finding: &'a Finding, opinion: &'a Opinion) -> Suggesting<'a> {
+        let suggestion = opinion.suggestions.get(finding.path()).filter(|_| finding.code() == "doubted");
+        Suggesting { finding, suggestion }
+    }
+}
+
+/// A further member of a JSON object; nothing if the map is empty.
+fn member(key: &str, map: &BTreeMap<String, impl Serialize>) -> String {
+    if map.is_empty() {
+        String::new()
+    } else {
+        format!(r#","{key}":{}"#, serde_json::to_string(map).unwrap_or_default())
     }
 }
 

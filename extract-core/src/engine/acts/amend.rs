@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use crate::engine::dynamic::DynEngine;
 use crate::engine::error::{Error, ErrorKind};
 use crate::engine::judging::{Edit, Patch};
+use crate::engine::key::Status;
 use crate::engine::record::{Action, Amendment, Record};
 use crate::json::Json;
 
@@ -54,14 +55,19 @@ impl DynEngine {
     }
 
     /// The record as [`patch`](Self::patch) would leave it, with the findings of the gates and the checks. Nothing is
-    /// written, and the record keeps its revision.
+    /// written, and the record keeps its revision. The value of a failed document is taken to be null, so that a patch can
+    /// try one for [`add`](Self::add).
     ///
     /// # Errors
     ///
     /// As `patch`.
     pub async fn preview(&self, id: &str, revision: u64, actor: &str, patch: &str) -> Result<Record, Error> {
         let patch = Patch::parse(patch).map_err(Error::usage_error)?;
-        let (record, mut edit) = self.begin_edit(id, revision).await?;
+        let stored = self.records.load(&self.key(id), revision).await?;
+        let (record, mut edit) = match stored.status {
+            Status::Failed => (Record { status: Status::Extracted, ..stored }, Edit::new(Json::Null)),
+            _ => self.begin_edit(id, revision).await?,
+        };
         patch.apply(&mut edit).map_err(Error::usage_error)?;
         self.edited(record, edit, actor).await
     }
