@@ -21,6 +21,7 @@ pages! {
     #[cfg(feature = "engine")] outbox
     #[cfg(feature = "engine")] pdf
     #[cfg(feature = "engine")] store
+    #[cfg(feature = "serve")] service
     #[cfg(feature = "azure")] azure
     #[cfg(feature = "postgres")] postgres
     #[cfg(feature = "peers")] comparison

@@ -22,6 +22,12 @@ impl ContextArgs {
         self.file.path().is_some()
     }
 
+    /// The file, unless `--context-version` names one state of it.
+    #[cfg(feature = "serve")]
+    pub(super) fn changing_file(&self) -> Option<&std::path::Path> {
+        self.file.path().filter(|_| self.context_version.is_none())
+    }
+
     /// The options as they were given, for a command that is suggested to the user.
     pub(super) fn options(&self) -> impl Iterator<Item = (&'static str, String)> {
         let file = self.file.path().map(|file| ("--context", file.to_string_lossy().into_owned()));

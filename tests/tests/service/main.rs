@@ -1,0 +1,24 @@
+//! The HTTP service and its commands, as their users meet them.
+#![cfg(feature = "serve")]
+
+mod acts;
+mod browsers;
+mod chaos;
+mod client;
+#[cfg(feature = "postgres")]
+#[path = "../postgres/database.rs"]
+#[expect(dead_code, reason = "these tests need a server of their own")]
+mod database;
+mod delivery;
+#[path = "../engine/desk.rs"]
+#[expect(dead_code, reason = "these tests need a part of it")]
+mod desk;
+#[path = "../engine/documents.rs"]
+mod documents;
+mod example;
+mod library;
+mod lifecycle;
+mod limits;
+mod office;
+mod roles;
+mod uploads;
