@@ -8,17 +8,18 @@ use crate::tree::Element;
 #[derive(Default)]
 pub(super) struct Styles {
     hiding: HashSet<String>,
+    showing: HashSet<String>,
     boxing: HashSet<String>,
     spreading: HashSet<String>,
 }
 
 impl Styles {
-    /// Rules within `@media` are passed over, as they are for phones or for print. A name that another rule displays
-    /// counts as shown, because showing too much loses nothing.
+    /// Rules within `@media` are passed over, as they are for phones or for print. An element that another rule displays
+    /// counts as shown, so that no text is lost.
     pub(super) fn of(root: &Element) -> Styles {
         let sheets: String = root.descendants("style").into_iter().map(Element::text).collect();
         let sheets = without_comments(&sheets);
-        let (mut styles, mut showing, mut depth, mut selectors) = (Styles::default(), HashSet::new(), 0_usize, "");
+        let (mut styles, mut depth, mut selectors) = (Styles::default(), 0_usize, "");
         for piece in sheets.split_inclusive(['{', '}']) {
             if let Some(before) = piece.strip_suffix('{') {
                 (depth, selectors) = (depth + 1, before);
@@ -28,20 +29,21 @@ impl Styles {
             if depth == 1 && declares(rule, hides) {
                 styles.hiding.extend(selectors.split(',').map(|selector| selector.trim().to_owned()));
             } else if depth == 1 {
-                showing.extend(subjects().filter(|_| rule.contains("display")));
+                styles.showing.extend(subjects().filter(|_| rule.contains("display")));
                 styles.boxing.extend(declares(rule, boxes).then(subjects).into_iter().flatten());
                 styles.spreading.extend(declares(rule, spreads).then(subjects).into_iter().flatten());
             }
             (depth, selectors) = (depth.saturating_sub(1), "");
         }
-        styles.hiding.retain(|selector| selector.starts_with(['.', '#']) && !showing.contains(selector));
+        styles.hiding.retain(|selector| selector.starts_with(['.', '#']));
+        styles.showing.retain(|selector| selector.starts_with(['.', '#']));
         styles
     }
 
     pub(super) fn hides(&self, element: &Element) -> bool {
         element.attribute("hidden").is_some()
             || declares(own(element), hides)
-            || !own(element).contains("display") && is_among(element, &self.hiding)
+            || !own(element).contains("display") && is_among(element, &self.hiding) && !is_among(element, &self.showing)
     }
 
     /// Whether the element is a box of its own, so that its text does not run on from its neighbours'.

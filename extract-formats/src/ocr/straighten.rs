@@ -105,6 +105,12 @@ impl Straightened {
         Straightened { pixels, size, angle, corner: (left, top) }
     }
 
+    /// Blurs it a little, which joins the dots of a needle printer or of faded thermal print into strokes.
+    pub(super) fn smoothed(self) -> Straightened {
+        let sheet = GrayImage::from_raw(self.size.0 as u32, self.size.1 as u32, self.pixels).unwrap_or_default();
+        Straightened { pixels: image::imageops::blur(&sheet, 1.2).into_raw(), ..self }
+    }
+
     /// Where a box of this sheet is on the page.
     pub(super) fn on_page(&self, level: [f64; 4]) -> [f64; 4] {
         bounds(corners(level).map(|(x, y)| turned((x + self.corner.0, y + self.corner.1), self.angle)))

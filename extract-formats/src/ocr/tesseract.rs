@@ -49,7 +49,7 @@ impl Tesseract {
         };
         let (mut sheet, mut words) = attempt(0)?;
         for quarters in [1, 3, 2] {
-            if marks.is_blank() || clear_letters(&words) * 2 > letters(words.iter()).max(20) {
+            if marks.is_blank() || reads_well(&words) {
                 break;
             }
             let (other_sheet, other_words) = attempt(quarters)?;
@@ -57,7 +57,10 @@ impl Tesseract {
                 (sheet, words) = (other_sheet, other_words);
             }
         }
-        let words = merged(words, self.words(&sheet, BY_PARTS)?);
+        words = merged(words, self.words(&sheet, BY_PARTS)?);
+        if !(marks.is_blank() || reads_well(&words)) {
+            words = merged(words, self.words(&sheet.smoothed(), AS_BLOCK)?);
+        }
         Ok(Recognized { size: (page.width().into(), page.height().into()), words, is_blank: marks.is_blank() })
     }
 
@@ -100,6 +103,10 @@ fn letters<'a>(words: impl Iterator<Item = &'a Word>) -> usize {
 
 fn clear_letters(words: &[Word]) -> usize {
     letters(words.iter().filter(|word| word.confidence >= CLEAR))
+}
+
+fn reads_well(words: &[Word]) -> bool {
+    2 * clear_letters(words) > letters(words.iter()).max(20)
 }
 
 /// One reading from two. The better one is kept. It gains the words that it missed, and those that the other read with

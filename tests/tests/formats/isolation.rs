@@ -47,6 +47,17 @@ fn a_child_that_draws_without_end_is_killed() {
     });
 }
 
+#[test]
+fn a_child_that_panics_fails_its_file_and_is_not_quoted() {
+    // No known file makes a reader panic, so the child does so by itself.
+    assert!(std::env::var_os("EXTRACT_FORMATS_CHILD").is_none(), "MARKER-0451");
+    isolated(|formats| {
+        let error = sample("libreoffice.docx").with_decoder(formats).decode().unwrap_err();
+        assert!(!format!("{error:?}").contains("MARKER"));
+        assert_fails(Err::<(), _>(error), "unreadable", "stopped its reader");
+    });
+}
+
 /// A page that draws a form with this resource, which is the object 10.
 fn pdf_using(resources: &str, content: &str, object: Vec<u8>) -> Vec<u8> {
     let form = stream(&format!("/Subtype /Form /BBox [0 0 600 800] /Resources << {resources} >>"), content.as_bytes());
@@ -56,8 +67,9 @@ fn pdf_using(resources: &str, content: &str, object: Vec<u8>) -> Vec<u8> {
 #[cfg(target_os = "linux")]
 #[test]
 fn a_run_goes_on_after_a_file_that_inflates() {
-    // Each filter makes 128 of these bytes from two, so six of them make 128 GiB.
-    let map = stream(&format!("/Filter [{}]", "/RunLengthDecode ".repeat(6)), b"\x81\x81");
+    // Each filter makes 128 of the byte 0x81 from two, so six of them make 128 GiB. Each also needs its mark of the end.
+    let ends = (1..6).fold(vec![0x80], |inner, _| [&[inner.len() as u8 - 1], &inner[..], &[0x80]].concat());
+    let map = stream(&format!("/Filter [{}]", "/RunLengthDecode ".repeat(6)), &[&[0x81, 0x81], &ends[..]].concat());
     let font = "/Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica /ToUnicode 10 0 R >> >>";
     let desk = Desk::new(2, read_bill);
     desk.write("in/0.pdf", pdf_using(font, "BT /F 10 Tf (a) Tj ET", map));

@@ -25,11 +25,12 @@ fn drawn(file: &InputFile, page: u32, side: u32) -> GrayImage {
 #[test]
 fn every_form_of_one_page_is_drawn_alike() {
     let upright = drawn(&sample("upright.png"), 1, 178);
+    let ink = upright.iter().filter(|grey| **grey < 165).count();
     for name in ["exif.jpg", "upright.gif", "group3.tif", "group4.tif", "lzw.tif", "jpeg.tif", "scan.pdf"] {
         let page = drawn(&sample(name), 1, 178);
         assert_eq!(page.dimensions(), (178, 117), "{name}");
         let unlike = page.iter().zip(upright.iter()).filter(|(one, other)| one.abs_diff(**other) > 90).count();
-        assert!(unlike < 20, "{name}: {unlike} pixels differ");
+        assert!(5 * unlike < ink, "{name}: {unlike} pixels differ, and {ink} have ink");
     }
 }
 

@@ -51,11 +51,11 @@ pub fn blank(width: u32, height: u32) -> Vec<u8> {
     png.into_inner()
 }
 
-/// The box of each word with this text.
-pub fn boxes(source: &Source, text: &str) -> Vec<Region> {
+/// The boxes of each place where the source prints this amount.
+pub fn boxes(source: &Source, amount: &str) -> Vec<Region> {
     let transcript = source.transcript();
-    let is_within = |at: usize| source.text().match_indices(text).any(|(start, _)| start == at);
-    transcript.words().iter().filter(|word| is_within(word.range().start)).filter_map(|word| word.region()).collect()
+    let readings = transcript.readings().iter().filter(|reading| reading.amount() == amount.parse().ok());
+    readings.flat_map(|reading| transcript.place(reading.words()).unwrap().regions().to_vec()).collect()
 }
 
 #[track_caller]

@@ -38,7 +38,7 @@ impl Request {
     }
 
     /// The same request with `messages` in place of the conversation.
-    pub(super) fn with_only(&self, messages: Vec<Message>) -> Request {
+    pub(in crate::engine) fn with_only(&self, messages: Vec<Message>) -> Request {
         Request { messages, ..self.clone() }
     }
 
