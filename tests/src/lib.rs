@@ -3,6 +3,8 @@
 pub mod loopback;
 #[cfg(doctest)]
 mod manual;
+#[cfg(feature = "engine")]
+pub mod store_files;
 
 use std::ffi::OsStr;
 use std::io::Write as _;

@@ -125,7 +125,6 @@ impl Desk {
 
     /// Whether any file of the store `name` holds `marker`.
     pub fn stores(&self, name: &str, marker: &str) -> bool {
-        let files = ["", "-wal", "-shm", "-journal"].map(|suffix| std::fs::read(self.path(&format!("{name}{suffix}"))));
-        files.into_iter().flatten().any(|bytes| String::from_utf8_lossy(&bytes).contains(marker))
+        extract_tests::store_files::store_holds(&self.path(name), marker)
     }
 }

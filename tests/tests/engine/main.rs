@@ -21,6 +21,7 @@ mod privacy;
 mod random;
 mod review;
 mod run;
+mod size;
 mod store;
 mod versions;
 mod vouching;

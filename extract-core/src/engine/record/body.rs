@@ -78,6 +78,9 @@ pub(crate) struct Body {
     /// A hash of its name and value at the last write. While that stays, a write need not make its words again.
     #[serde(default)]
     pub(crate) wording: String,
+    /// A hash of the latest value in its trail, if that is long. The next entry may hold only its difference from that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) last_in_trail: Option<String>,
     /// If it came through the queue, how many containers stood around its file.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) queued_within: Option<usize>,

@@ -5,9 +5,9 @@ use std::fmt;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::{Call, FileReference, RecordedFinding, encoding, pointer};
+use super::{Call, Difference, FileReference, RecordedFinding, encoding, pointer};
 use crate::engine::model::Usage;
-use crate::engine::store::{EntryRow, StoreError};
+use crate::engine::store::{EntryRow, StoreError, StoreErrorKind};
 use crate::json::Json;
 
 /// What an [`Entry`] records.
@@ -142,6 +142,9 @@ pub(crate) struct EntryData {
     pub(crate) reason: Option<String>,
     pub(crate) previous: Option<String>,
     pub(crate) value: Option<String>,
+    /// Stands in for `value` until the trail is read. It is from the latest value before it in the trail.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) difference: Option<Difference>,
     pub(crate) findings: Vec<RecordedFinding>,
     pub(crate) call: Option<Call>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -291,6 +294,20 @@ impl Entry {
     /// The files of the store that its messages name.
     pub(crate) fn files(&self) -> impl Iterator<Item = &FileReference> {
         self.call().into_iter().flat_map(Call::messages).filter_map(|message| message.stored_file.as_ref())
+    }
+
+    /// A whole trail, in which each entry has its whole value.
+    pub(crate) fn from_rows(rows: &[EntryRow]) -> Result<Vec<Entry>, StoreError> {
+        let mut trail = Vec::<Entry>::new();
+        for row in rows {
+            let mut entry = Entry::from_row(row)?;
+            if let Some(difference) = entry.data.difference.take() {
+                let value = trail.iter().rev().find_map(Entry::value).and_then(|before| difference.apply(before));
+                entry.data.value = Some(value.ok_or(StoreErrorKind::Damaged)?);
+            }
+            trail.push(entry);
+        }
+        Ok(trail)
     }
 
     pub(crate) fn from_row(row: &EntryRow) -> Result<Entry, StoreError> {

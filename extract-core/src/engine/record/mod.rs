@@ -3,7 +3,8 @@
 mod audit;
 mod body;
 mod call;
-mod encoding;
+mod difference;
+pub(crate) mod encoding;
 mod entry;
 mod event;
 mod finding;
@@ -19,6 +20,7 @@ use jiff::Timestamp;
 pub use audit::Audit;
 pub(crate) use body::{Body, FileReference, VersionedValue};
 pub use call::{Answer, Call, SentMessage};
+pub(crate) use difference::Difference;
 pub use entry::{Action, Entry};
 pub(crate) use entry::{EntryData, EntrySummary};
 pub(crate) use event::Stream;
@@ -248,8 +250,13 @@ impl Record {
 /// An acknowledgement, or an attempt that changes nothing, lengthens the trail and leaves the record equal to what it was.
 impl PartialEq for Record {
     fn eq(&self, other: &Record) -> bool {
-        let settled =
-            |record: &Record| Body { failed_at: None, stream: None, wording: String::new(), ..record.body.clone() };
+        let settled = |record: &Record| Body {
+            failed_at: None,
+            stream: None,
+            wording: String::new(),
+            last_in_trail: None,
+            ..record.body.clone()
+        };
         (&self.key, self.status) == (&other.key, other.status) && settled(self) == settled(other)
     }
 }

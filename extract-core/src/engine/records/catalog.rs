@@ -4,7 +4,7 @@ use super::Records;
 use crate::engine::error::Error;
 use crate::engine::hex;
 use crate::engine::key::Status;
-use crate::engine::record::{Audit, Record};
+use crate::engine::record::{Audit, Record, encoding};
 use crate::engine::store::{Catalog, CatalogRow, Counts, Query, WordSet, Words};
 use crate::ground::__private as stored_source;
 use crate::json::Json;
@@ -90,7 +90,7 @@ pub(super) fn words(record: &Record, source: Option<&str>) -> Words {
             Json::Null | Json::Bool(_) => {}
         }
     }
-    if let Some(source) = source.and_then(stored_source::restore) {
+    if let Some(source) = source.and_then(|source| stored_source::restore(&encoding::unpack(source).ok()?)) {
         words.add(source.text());
     }
     words.finish()

@@ -4,10 +4,14 @@ use jiff::Timestamp;
 
 use super::{Records, catalog};
 use crate::engine::error::{Error, ErrorKind};
+use crate::engine::hex;
 use crate::engine::key::Status;
-use crate::engine::record::{Action, Entry, EntryData, EntrySummary, EventKind, Record};
+use crate::engine::record::{Action, Difference, Entry, EntryData, EntrySummary, EventKind, Record, encoding};
 use crate::engine::store::{Commit, IndexRow, Words};
 use crate::engine::stored_file::StoredFile;
+
+/// A shorter value is kept whole in each entry, which saves reading the one before it.
+const SHORTEST_DIFFERENCED: usize = 1000;
 
 /// A record as an act leaves it, and the entry that says so.
 pub(crate) struct Change {
@@ -74,6 +78,8 @@ impl Records {
             change.files.clear();
         }
         let words = self.new_words(&mut change).await?;
+        change.source = change.source.map(encoding::pack);
+        self.shorten_value(&mut change).await?;
         loop {
             let (record, commit) = self.commit_of(&change, words.clone())?;
             let Err(error) = self.store.commit(commit).await.map_err(Error::from) else {
@@ -87,6 +93,23 @@ impl Records {
                 return Err(error);
             }
         }
+    }
+
+    /// Puts a difference in place of the entry's value, if that is long and much like the latest one in the trail.
+    async fn shorten_value(&self, Change { record, data, .. }: &mut Change) -> Result<(), Error> {
+        let Some(value) = &data.value else { return Ok(()) };
+        let hash = |value: &str| hex::sha256(value).chars().take(32).collect::<String>();
+        let own = (value.len() >= SHORTEST_DIFFERENCED).then(|| hash(value));
+        let is_long = own.is_some();
+        let Some(latest) = std::mem::replace(&mut record.body.last_in_trail, own).filter(|_| is_long) else {
+            return Ok(());
+        };
+        let stored = self.existing(record.key()).await?;
+        let before = stored.value().filter(|before| hash(before) == latest);
+        let difference = before.map(|before| Difference::between(before, value));
+        data.difference = difference.filter(|difference| difference.size() < value.len() / 8);
+        data.value.take_if(|_| data.difference.is_some());
+        Ok(())
     }
 
     /// The words that the catalog is to find the record by, if they may have changed.

@@ -16,7 +16,7 @@ pub use outbox::EventPage;
 
 use super::error::{Error, ErrorKind};
 use super::key::Key;
-use super::record::{Entry, FileReference, Provenance, Record};
+use super::record::{Entry, FileReference, Provenance, Record, encoding};
 use super::store::{Store, StoreError, StoreErrorKind};
 use super::stored_file::StoredFile;
 use crate::Source;
@@ -50,6 +50,7 @@ impl Records {
     /// The source that a record was extracted from. An erased or a failed record has none.
     pub async fn source(&self, key: &Key) -> Result<Option<Source>, Error> {
         let Some(stored) = self.store.source(key).await? else { return Ok(None) };
+        let stored = encoding::unpack(&stored)?;
         let unreadable = || match stored_source::is_newer(&stored) {
             true => StoreError::from(StoreErrorKind::NewerFormat),
             false => StoreError::from(StoreErrorKind::Damaged),
@@ -92,7 +93,7 @@ impl Records {
     }
 
     pub(crate) async fn trail_without_files(&self, key: &Key) -> Result<Vec<Entry>, Error> {
-        Ok(self.store.trail(key).await?.iter().map(Entry::from_row).collect::<Result<_, _>>()?)
+        Ok(Entry::from_rows(&self.store.trail(key).await?)?)
     }
 
     /// Each of these files of a record once, without those that the store does not have.
