@@ -63,7 +63,7 @@ impl Isolation {
 
     pub(crate) fn perform(&self, file: &InputFile, task: Task) -> Result<Answer, SourceError> {
         let not_started = |error: io::Error| {
-            SourceError::unreadable(format!("no process can be started to read the file: {error}")).with_source(error)
+            SourceError::unavailable(format!("no process can be started to read the file: {error}")).with_source(error)
         };
         let order = serde_json::to_vec(&Order::new(file, task)).map_err(|error| not_started(error.into()))?;
         let mut command = Command::new(own_program().map_err(not_started)?);

@@ -60,6 +60,9 @@ pub(crate) fn body(bytes: &[u8]) -> Result<Text, SourceError> {
 
 fn parse(bytes: &[u8]) -> Result<Message<'_>, SourceError> {
     let bytes = bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes).trim_ascii_start();
+    if bytes.contains(&b'\r') && !bytes.contains(&b'\n') {
+        return Err(SourceError::unreadable("the mail's lines end in CR alone: save it again"));
+    }
     let is_mail = |mail: &Message<'_>| {
         mail.from().is_some() || mail.subject().is_some() || mail.date().is_some() || mail.content_type().is_some()
     };

@@ -123,7 +123,7 @@ impl Azure {
         let analysis = operation.analyze_result.filter(|_| operation.status == "succeeded");
         analysis
             .and_then(|analysis| analysis.pages.into_iter().next())
-            .ok_or_else(|| failed("it could not analyze a page"))
+            .ok_or_else(|| SourceError::unreadable("Document Intelligence could not analyze a page"))
     }
 
     async fn send(&self, client: &Client, method: Method, url: &Url, body: &str) -> Result<Response, SourceError> {
@@ -162,5 +162,5 @@ fn unreachable(error: reqwest::Error) -> SourceError {
 }
 
 fn failed(reason: impl std::fmt::Display) -> SourceError {
-    SourceError::unreadable(format!("OCR by Document Intelligence failed: {reason}"))
+    SourceError::unavailable(format!("OCR by Document Intelligence failed: {reason}"))
 }

@@ -6,6 +6,8 @@ mod straighten;
 mod tables;
 mod tesseract;
 
+use std::collections::HashMap;
+
 use extract_core::engine::source::{Input, InputFile, Pages, SourceError};
 use image::GrayImage;
 
@@ -16,6 +18,8 @@ use crate::task::{self, Answer, Task};
 
 /// The longer side of a picture for Document Intelligence.
 const AZURE_SIDE: u32 = 3500;
+/// A word with this confidence is hardly ever noise.
+const CLEAR: f64 = 0.8;
 
 /// A way to read scans and photos, for [`Formats::with_ocr`]. `Debug` shows no key.
 #[derive(Clone, Debug)]
@@ -69,19 +73,43 @@ impl Ocr {
 
     /// Adds the words of the input's scanned pages.
     pub(crate) fn complete(&self, input: Input, file: &InputFile, formats: &Formats) -> Result<Input, SourceError> {
-        let (mut pages, mut unread) = (Vec::new(), Vec::new());
+        let (mut pages, mut inked, mut unclear) = (Vec::new(), Vec::new(), Vec::new());
         for &page in input.scanned_pages() {
             let recognized = match &self.0 {
                 Engine::Tesseract(tesseract) => tesseract.read(&grey(file, page, formats)?)?,
                 Engine::Azure(azure) => azure.read(formats.page_image(file, page, AZURE_SIDE)?)?,
             };
-            unread.extend((recognized.words.is_empty() && !recognized.is_blank).then_some(page));
+            inked.extend((!recognized.is_blank).then_some(page));
+            unclear.extend((2 * clear_letters(&recognized.words) < letters(&recognized.words)).then_some(page));
             pages.push((page, rows::in_reading_order(recognized)));
         }
-        let warning = format!("OCR found no text on pages that show something ({})", Pages::of(&unread));
-        let input = input.with_recognized(pages);
-        Ok(if unread.is_empty() { input } else { input.with_warning(warning) })
+        // OCR also finds the words that a page has already, such as a stamp, so what counts is whether the text grows.
+        let before = lengths(&input);
+        let mut input = input.with_recognized(pages);
+        let after = lengths(&input);
+        inked.retain(|page| before.get(page) == after.get(page));
+        let flaws = [
+            (inked, "OCR found no text in the pictures of pages"),
+            (unclear, "OCR doubts most of what it read on pages, so text may be wrong or missing"),
+        ];
+        for (pages, flaw) in flaws.into_iter().filter(|(pages, _)| !pages.is_empty()) {
+            input = input.with_warning(format!("{flaw} ({})", Pages::of(&pages)));
+        }
+        Ok(input)
     }
+}
+
+/// How much text each page has, by its number.
+fn lengths(input: &Input) -> HashMap<u32, usize> {
+    input.source().pages().iter().map(|page| (page.number(), page.range().len())).collect()
+}
+
+fn letters<'a>(words: impl IntoIterator<Item = &'a Word>) -> usize {
+    words.into_iter().map(|word| word.text.chars().filter(|c| c.is_alphanumeric()).count()).sum()
+}
+
+fn clear_letters(words: &[Word]) -> usize {
+    letters(words.iter().filter(|word| word.confidence >= CLEAR))
 }
 
 fn grey(file: &InputFile, page: u32, formats: &Formats) -> Result<GrayImage, SourceError> {

@@ -8,7 +8,7 @@ use extract_core::engine::source::SourceError;
 use image::GrayImage;
 
 use super::straighten::{Marks, Straightened};
-use super::{Recognized, Word};
+use super::{CLEAR, Recognized, Word, clear_letters, letters};
 use crate::process;
 
 const TIME_LIMIT: Duration = Duration::from_secs(180);
@@ -16,8 +16,6 @@ const TIME_LIMIT: Duration = Duration::from_secs(180);
 const AS_BLOCK: &[&str] = &["--psm", "6", "-c", "thresholding_method=2"];
 /// Finds the page's parts first, which copes with ruled tables, logos and mixed sizes of type.
 const BY_PARTS: &[&str] = &["--psm", "4"];
-/// A word with this confidence is hardly ever noise.
-const CLEAR: f64 = 0.8;
 /// The confidence of a word that the two readings are both sure of, and spell differently.
 const DISPUTED: f64 = 0.5;
 
@@ -82,7 +80,7 @@ fn run(arguments: &[&str], input: &[&[u8]]) -> Result<Output, SourceError> {
             "the program `tesseract` is not installed: get it with `apt-get install tesseract-ocr` on Debian and Ubuntu, \
              or `brew install tesseract` on macOS",
         )),
-        Err(error) => Err(SourceError::unreadable(format!("Tesseract cannot be started: {error}")).with_source(error)),
+        Err(error) => Err(SourceError::unavailable(format!("Tesseract cannot be started: {error}")).with_source(error)),
     }
 }
 
@@ -97,16 +95,8 @@ fn word(line: &str, sheet: &Straightened) -> Option<Word> {
     (!text.is_empty()).then(|| Word { text, shown: sheet.on_page(level), level, confidence })
 }
 
-fn letters<'a>(words: impl Iterator<Item = &'a Word>) -> usize {
-    words.map(|word| word.text.chars().filter(|c| c.is_alphanumeric()).count()).sum()
-}
-
-fn clear_letters(words: &[Word]) -> usize {
-    letters(words.iter().filter(|word| word.confidence >= CLEAR))
-}
-
 fn reads_well(words: &[Word]) -> bool {
-    2 * clear_letters(words) > letters(words.iter()).max(20)
+    2 * clear_letters(words) > letters(words).max(20)
 }
 
 /// One reading from two. The better one is kept. It gains the words that it missed, and those that the other read with

@@ -64,11 +64,19 @@ pub(super) fn display(days: f64, tokens: &[Token], epoch: Epoch) -> Option<Strin
             Token::Elapsed('m') => (millis / 60_000).to_string(),
             Token::Elapsed(_) => (millis / 1000).to_string(),
             Token::HalfDay => named("%p"),
+            // A slash stands for the system's own mark, so German Excel saves `4. März` as `d/ mmmm`.
+            ref mark if literal(mark) == "/" && is_after_day(tokens, position) => String::from("."),
             Token::Digit(_) => fraction.next().unwrap_or('0').to_string(),
             ref other => literal(other).to_owned(),
         });
     }
     Some(shown.trim().to_owned())
+}
+
+/// Whether the token follows the day, and a space and the name of the month follow it.
+fn is_after_day(tokens: &[Token], position: usize) -> bool {
+    let around = tokens.get(position.saturating_sub(1)..).unwrap_or_default();
+    matches!(around, [Token::Date('d', _), _, space, Token::Date('m', 3..), ..] if literal(space) == " ")
 }
 
 /// `m` means minutes after hours and before seconds, and the month elsewhere.

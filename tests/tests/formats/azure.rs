@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 
 use crate::desk::codes;
 use crate::documents::Bill;
+use crate::pdf_writer::{SCAN, pdf_with, text_at};
 use crate::samples::{REPLY, assert_fails, blank};
 
 pub const KEY: &str = "KEY-MARKER-0451";
@@ -88,13 +89,26 @@ async fn a_value_that_rests_only_on_doubted_words_is_flagged_until_a_person_sets
 fn a_failure_fails_the_document_and_shows_no_key() {
     assert_fails(
         read(&Server::script([Reply::json(401, json!({"error": KEY}))])),
-        "unreadable",
+        "unavailable",
         "401 Unauthorized; check",
     );
     assert_fails(read(&service(json!({"status": "failed"}))), "unreadable", "could not analyze");
-    let empty = read(&service(result(&[], 0.0))).unwrap().warnings();
-    assert!(empty[0].contains("OCR found no text"), "{empty:?}");
     assert!(!format!("{:?}", Ocr::azure("https://a.example", KEY).unwrap()).contains(KEY));
+}
+
+#[test]
+fn a_page_that_gives_no_new_or_no_clear_words_gives_a_warning() {
+    let warnings = |file: Vec<u8>, row: &[&str]| {
+        let server = service(result(&[row], 0.0));
+        let formats = Formats::new().with_ocr(Ocr::azure(&server.url(), KEY).unwrap());
+        InputFile::from_bytes(file).with_decoder(formats).decode().unwrap().warnings().concat()
+    };
+    assert!(warnings(blank(100, 50), &[]).contains("OCR found no text"));
+    assert!(warnings(blank(100, 50), &["Tofal?", "8.25"]).contains("OCR doubts most"));
+    // The stamp lies where the first word of the result does.
+    let stamped = pdf_with("/CropBox [0 0 40 800]", "", &[&format!("{SCAN}{}", text_at(1, 733, "Paid"))]);
+    assert!(warnings(stamped.clone(), &["Paid"]).contains("OCR found no text"));
+    assert_eq!(warnings(stamped, &["Paid", "8.25"]), "");
 }
 
 #[test]

@@ -105,5 +105,6 @@ fn a_mail_that_is_cut_off_or_too_large_or_none_is_refused() {
     let sent = mail(&[NOTE, &attached("a.pdf", "application/pdf", bytes("scan.pdf"))]);
     assert_fails(named("a.eml", &sent[..sent.len() - 400]).unpack(), "unreadable", "cut off");
     assert_fails(named("a.eml", mail(&[NOTE; 1001])).unpack(), "too_large", "1000 parts");
+    assert_fails(named("a.eml", sent.replace('\n', "")).unpack(), "unreadable", "CR alone");
     assert_fails(named("a.eml", "Total 8.25").unpack(), "unreadable", "no mail's headers");
 }

@@ -14,7 +14,8 @@ pub struct SourceError {
 }
 
 impl SourceError {
-    /// Its name in JSON output and logs: `unreadable`, `unsupported`, `too_large`, `no_text`, `needs_files` or `pages`.
+    /// Its name in JSON output and logs: `unreadable`, `unsupported`, `too_large`, `no_text`, `needs_files`, `pages` or
+    /// `unavailable`.
     pub fn code(&self) -> &'static str {
         self.code
     }
@@ -24,7 +25,7 @@ impl SourceError {
     }
 
     pub(super) fn with_code(code: &str, message: String) -> Option<SourceError> {
-        let codes = ["unreadable", "unsupported", "too_large", "no_text", "needs_files", "pages"];
+        let codes = ["unreadable", "unsupported", "too_large", "no_text", "needs_files", "pages", "unavailable"];
         codes.into_iter().find(|known| *known == code).map(|code| SourceError::new(code, message))
     }
 
@@ -47,6 +48,12 @@ impl SourceError {
     /// A file that is past a limit. `message` is logged, so it must hold no document data.
     pub fn too_large(message: impl fmt::Display) -> SourceError {
         SourceError::new("too_large", message)
+    }
+
+    /// A failure that says nothing of the file, as when a service for OCR is down. `message` is logged, so it must hold no
+    /// document data.
+    pub fn unavailable(message: impl fmt::Display) -> SourceError {
+        SourceError::new("unavailable", message)
     }
 
     pub(super) fn no_text() -> SourceError {
