@@ -6,8 +6,14 @@ mod account;
 mod commands;
 mod cost;
 mod desk;
+#[path = "../engine/documents.rs"]
+#[expect(dead_code, reason = "these tests need one of the types")]
+mod documents;
 mod faults;
 mod index;
+mod outbox;
+#[path = "../outbox/scenarios.rs"]
+mod scenarios;
 mod search;
 mod sign_in;
 mod store;
