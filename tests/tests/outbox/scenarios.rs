@@ -272,6 +272,15 @@ pub async fn a_search_follows_the_record(records: Records) {
     let counts = records.counts().await.unwrap();
     assert_eq!((counts.of(Status::Extracted), counts.of(Status::Queued), counts.flagged()), (2, 1, 1));
     assert_eq!(listed(&records, Query::new().with_flagged().with_search("bolts")).await.len(), 1);
+    let marz = Query::new().with_search("marz");
+    for (query, count) in [
+        (marz.clone().with_document("bill"), 1),
+        (marz.clone().with_document("other"), 0),
+        (marz.clone().with_status(Status::Queued), 1),
+        (marz.with_status(Status::Extracted), 0),
+    ] {
+        assert_eq!(listed(&records, query).await.len(), count);
+    }
 
     engine.amend("order-4711", 1, "ada", "/total", "9.50").await.unwrap();
     engine.erase("b", 1, "ada").await.unwrap();

@@ -113,11 +113,18 @@ async fn a_search_gives_each_match_once_and_the_newest_first_however_far_apart_t
     for number in 0..210 {
         add(&engine, &number.to_string(), &reply(number)).await;
     }
-    let (mut listing, mut ids) = (records.list(Query::new().with_search("bolts")), Vec::new());
-    while let Some(record) = listing.next().await.unwrap() {
-        ids.push(record.id().parse::<usize>().unwrap());
-    }
-    assert_eq!(ids, Vec::from_iter((0..210).rev()));
+    let ids = async |query: Query| {
+        let (mut listing, mut ids) = (records.list(query.with_search("bolts")), Vec::new());
+        while let Some(record) = listing.next().await.unwrap() {
+            ids.push(record.id().parse::<usize>().unwrap());
+        }
+        ids
+    };
+    let (all, open) = (Vec::from_iter((0..210).rev()), Query::new().with_status(Status::Extracted));
+    assert_eq!((&ids(Query::new()).await, &ids(open.clone()).await), (&all, &all));
+    // The totals decide whether a search begins with its words or with its other conditions.
+    schema.sql("UPDATE extract_counts SET records = records * 100");
+    assert_eq!((&ids(open.clone()).await, ids(open.with_flagged()).await), (&all, vec![]));
     assert_eq!(found(&records, "b0x bolts").await, ["0"]);
     for cursor in ["", "-9223372036854775808", "9223372036854775807", "\0:\0:\0", "1:\0:\0"] {
         records.page(&Query::new().with_search("bolts").with_document("\0"), Some(cursor)).await.unwrap();

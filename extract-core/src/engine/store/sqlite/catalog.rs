@@ -8,6 +8,9 @@ use super::rows::{self, after_number, count, execute, numbered_page, page};
 use crate::engine::key::{Key, Status};
 use crate::engine::store::{CatalogRow, Counts, Page, Query, StoreErrorKind};
 
+/// Up to this many records are worth listing before a search among them.
+const FEW: u64 = 2000;
+
 pub(super) fn select(connection: &Connection, query: &Query, cursor: Option<&str>) -> Result<Page, Fault> {
     if query.words().is_empty() {
         return rows::list(connection, query, cursor, if query.is_flagged() { "AND flagged" } else { "" });
@@ -15,13 +18,35 @@ pub(super) fn select(connection: &Connection, query: &Query, cursor: Option<&str
     // A word has only letters and digits, so it cannot end its quotes.
     let words = Vec::from_iter(query.words().iter().map(|word| format!("\"{word}\""))).join(" ");
     let before = after_number(cursor).map_or(i64::MAX, |(number, ..)| number);
+    let candidates = candidates(connection, query)?;
     // The index gives its rows in this order, so the search ends with the page, however many records match.
-    let sql = "SELECT id, document, entries, status, body, words.rowid FROM words CROSS JOIN records ON words_row = words.rowid
-               WHERE words MATCH ?1 AND words.rowid < ?2 AND +id >= ?3 AND +id < ?3 || CAST(x'ff' AS TEXT)
+    let sql = format!("SELECT id, document, entries, status, body, words.rowid FROM words CROSS JOIN records ON words_row = words.rowid
+               WHERE words MATCH ?1 AND words.rowid < ?2 {candidates} AND +id >= ?3 AND +id < ?3 || CAST(x'ff' AS TEXT)
                  AND (?4 IS NULL OR document = ?4) AND (?5 IS NULL OR status = ?5) AND (NOT ?6 OR flagged)
-               ORDER BY words.rowid DESC";
+               ORDER BY words.rowid DESC");
     let (prefix, status) = (query.id_prefix().unwrap_or_default(), query.status().map(Status::name));
-    numbered_page(connection, sql, params![words, before, prefix, query.document(), status, query.is_flagged()])
+    numbered_page(connection, &sql, params![words, before, prefix, query.document(), status, query.is_flagged()])
+}
+
+/// SQL that keeps a search among the records that meet its other conditions, if those are few. Without it, a common word
+/// in a short queue would have every record of a large archive read.
+fn candidates(connection: &Connection, query: &Query) -> Result<String, Fault> {
+    let conditions = match (query.status(), query.document()) {
+        _ if query.is_flagged() => "status = ?5 AND flagged AND (?4 IS NULL OR document = ?4)",
+        (Some(_), _) => "status = ?5 AND (?4 IS NULL OR document = ?4)",
+        (None, Some(_)) => "document = ?4",
+        (None, None) => return Ok(String::new()),
+    };
+    let sql = "SELECT coalesce(sum(iif(?3, flagged, records)), 0) FROM counts
+               WHERE (?1 IS NULL OR document = ?1) AND (?2 IS NULL OR status = ?2)";
+    let values = params![query.document(), query.status().map(Status::name), query.is_flagged()];
+    if connection.prepare_cached(sql)?.query_row(values, |row| count(row, 0))? > FEW {
+        return Ok(String::new());
+    }
+    Ok(format!(
+        "AND words.rowid >= (SELECT coalesce(min(+words_row), ?2) FROM records WHERE {conditions})
+         AND +words.rowid IN (SELECT +words_row FROM records WHERE {conditions})"
+    ))
 }
 
 pub(super) fn counts(connection: &Connection, document: Option<&str>) -> Result<Counts, Fault> {

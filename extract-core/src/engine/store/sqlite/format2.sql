@@ -36,6 +36,7 @@ CREATE INDEX records_by_pending_since ON records (pending_since, id, document, p
 -- The catalog. The engine fills it for the records of format 1 when it is first asked.
 ALTER TABLE records ADD COLUMN flagged INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE records ADD COLUMN words_row INTEGER;
+CREATE INDEX records_by_document ON records (document, id);
 CREATE INDEX records_by_status ON records (status, id, document);
 CREATE INDEX flagged_records ON records (status, id, document, flagged) WHERE flagged;
 CREATE INDEX records_by_words_row ON records (words_row, document);

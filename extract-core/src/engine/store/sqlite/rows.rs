@@ -21,13 +21,17 @@ pub(super) fn list(connection: &Connection, query: &Query, cursor: Option<&str>,
     let prefix = query.id_prefix().unwrap_or_default();
     // A type's name is never empty and has no colon.
     let (document, id) = cursor.and_then(|cursor| cursor.split_once(':')).unwrap_or(("", prefix));
-    // SQLite chooses the index of statuses only for a plain comparison.
-    let status = if query.status().is_some() { "status = ?5" } else { "?5 IS NULL" };
+    // SQLite chooses the index of statuses, or that of types, only for a plain comparison.
+    let conditions = match (query.status(), query.document()) {
+        (Some(_), _) => "status = ?5 AND (?4 IS NULL OR document = ?4)",
+        (None, Some(_)) => "?5 IS NULL AND document = ?4 AND id >= ?1",
+        (None, None) => "?5 IS NULL",
+    };
     // No UTF-8 text has the byte FF, so the ids with the prefix are those from it up to it and FF.
     let sql = format!(
         "SELECT id, document, entries, status, body FROM records
          WHERE (id, document) > (?1, ?2) AND id < ?3 || CAST(x'ff' AS TEXT)
-           AND (?4 IS NULL OR document = ?4) AND {status} {further}
+           AND {conditions} {further}
          ORDER BY id, document"
     );
     page(connection, &sql, params![id, document, prefix, query.document(), query.status().map(Status::name)])
