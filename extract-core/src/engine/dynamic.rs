@@ -19,6 +19,7 @@ use crate::any::{AnyContext, AnyDocument, Options, documents};
 use crate::json::Json;
 use crate::rules::Grounding;
 use crate::schema::__private::{DIALECTS, schema};
+use crate::shape::Root;
 use crate::{Dialect, Report, Schema, SchemaError};
 
 /// How long a claim lasts unless the caller says otherwise. A live worker renews it.
@@ -50,6 +51,11 @@ pub struct DynEngine {
     pub(crate) judge: Judge,
     pub(crate) records: Records,
     pub(crate) model: Option<Arc<dyn Model>>,
+    /// The stronger model.
+    pub(crate) escalation: Option<Arc<dyn Model>>,
+    pub(crate) max_attempts: Option<u32>,
+    /// The types among which it sorts files. Only an inbox's own engine has any.
+    pub(crate) sorts_into: Vec<&'static Root>,
     pub(crate) checks: Vec<Arc<dyn Check>>,
     pub(crate) decoders: Decoders,
     pub(crate) narrows: bool,
@@ -114,6 +120,9 @@ impl DynEngine {
             judge: Judge::new(document),
             records,
             model: None,
+            escalation: None,
+            max_attempts: None,
+            sorts_into: Vec::new(),
             checks: Vec::new(),
             decoders: Decoders::default(),
             narrows: false,

@@ -37,6 +37,8 @@ pub enum ErrorKind {
     Service,
     /// The actor's role does not allow it.
     Forbidden,
+    /// The document has had as many attempts as the engine allows.
+    Limit,
 }
 
 /// A failure of the engine. Its text says what happened and what to do, and holds no document data and no key.
@@ -68,6 +70,7 @@ enum Origin {
 
 /// An error's text lists this many findings at the most.
 const LISTED: usize = 10;
+const STOPPED: &str = "stopped";
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl fmt::Display) -> Error {
@@ -84,6 +87,7 @@ impl Error {
             ErrorKind::Store => "store",
             ErrorKind::Service => "service",
             ErrorKind::Forbidden => "forbidden",
+            ErrorKind::Limit => "max_attempts",
         };
         Error(Box::new(Inner { kind, code, message, findings, cause: None, is_set_up: false, usage: Usage::default() }))
     }
@@ -98,6 +102,17 @@ impl Error {
         let mut error = Error::new(ErrorKind::Usage, message);
         error.0.is_set_up = true;
         error
+    }
+
+    /// The end of a batch's budget, or of its caller's patience. It never leaves the batch.
+    pub(crate) fn stopped() -> Error {
+        let mut error = Error::set_up("the extraction was stopped");
+        error.0.code = STOPPED;
+        error
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.code() == STOPPED
     }
 
     /// Says, before the text, what the failure means for the act that met it.

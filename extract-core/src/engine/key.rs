@@ -52,6 +52,10 @@ pub enum Status {
     Queued,
     /// It was queued, and is a container such as a mail. Its [parts](super::Record::parts) are records of their own.
     Unpacked,
+    /// It is a file that an inbox has sorted. Its [parts](super::Record::sorting) are records of their own.
+    Sorted,
+    /// It is pages of a sorted file that are of none of the inbox's types. It has their text, and no value.
+    Other,
 }
 
 impl Status {
@@ -65,13 +69,15 @@ impl Status {
             Status::Rejected => "rejected",
             Status::Queued => "queued",
             Status::Unpacked => "unpacked",
+            Status::Sorted => "sorted",
+            Status::Other => "other",
         }
     }
 
     /// The status with this [`name`](Self::name).
     pub fn from_name(name: &str) -> Option<Status> {
-        use Status::{Erased, Extracted, Failed, Queued, Rejected, Submitted, Unpacked};
-        let all = [Extracted, Submitted, Erased, Failed, Rejected, Queued, Unpacked];
+        use Status::{Erased, Extracted, Failed, Other, Queued, Rejected, Sorted, Submitted, Unpacked};
+        let all = [Extracted, Submitted, Erased, Failed, Rejected, Queued, Unpacked, Sorted, Other];
         all.into_iter().find(|status| status.name() == name)
     }
 }

@@ -64,15 +64,15 @@ pub mod azure;
 mod typed;
 
 pub use acts::{Submission, WaiverRequest};
-pub use batch::{Again, Batch, Job, Outcome, Stop, Summary};
+pub use batch::{Again, Batch, Inbox, Job, Outcome, Stop, Summary};
 pub use check::{Check, CheckError, CheckFinding, Subject};
 pub use dynamic::{DynContext, DynEngine};
 pub use error::{Error, ErrorKind};
 pub use key::Status;
 pub use pipeline::{Asked, Prepared};
 pub use record::{
-    Action, Amendment, Answer, Audit, Call, Entry, Event, EventKind, Provenance, Record, RecordedFinding, SentMessage,
-    Waivable, Waiver,
+    Action, Amendment, Answer, Audit, Call, Entry, Event, EventKind, Part, Provenance, Record, RecordedFinding,
+    SentMessage, Waivable, Waiver,
 };
 pub use records::{Copied, EventPage, Listing, RecordPage, Records};
 pub use store::Counts;

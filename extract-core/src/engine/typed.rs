@@ -76,6 +76,21 @@ impl<T: Document> Engine<T> {
         Engine { dynamic: self.dynamic.with_reasks(times), ..self }
     }
 
+    /// Asks `model` when the engine's own model fails at a document, or gives a value with a finding that another reading
+    /// could mend. It gets the same request, and hears of neither the first reply nor a rule. Its value replaces the
+    /// first, which stands if it fails. A record that a person has touched is left alone.
+    #[must_use]
+    pub fn with_escalation(self, model: impl Model + 'static) -> Engine<T> {
+        Engine { dynamic: self.dynamic.with_escalation(model), ..self }
+    }
+
+    /// Makes this many attempts at one document at the most, over all runs and by either model. After that, extracting it
+    /// fails with [`ErrorKind::Limit`]. An attempt includes its re-asks and its parts, and an outage is none.
+    #[must_use]
+    pub fn with_max_attempts(self, attempts: u32) -> Engine<T> {
+        Engine { dynamic: self.dynamic.with_max_attempts(attempts), ..self }
+    }
+
     /// Lets a dead worker's claim on a document last this long, and a second at the least; 15 seconds otherwise. A live
     /// worker renews its claim for as long as the model takes.
     #[must_use]
@@ -250,7 +265,8 @@ impl<T: Document> Engine<T> {
         self.dynamic.reopen(id, revision, actor).await
     }
 
-    /// Removes the source, files, prompts, replies and values, in any status, and leaves a tombstone.
+    /// Removes the source, files, prompts, replies and values, in any status, and leaves a tombstone. See
+    /// [`Records::erase`] for the parts of a file.
     pub async fn erase(&self, id: &str, revision: u64, actor: &str) -> Result<Record, Error> {
         self.dynamic.erase(id, revision, actor).await
     }

@@ -95,11 +95,11 @@ impl Desk {
         std::fs::write(self.path(name), bytes).unwrap();
     }
 
-    /// Arguments are split at spaces. `run` gets the model on loopback.
+    /// Arguments are split at spaces. `run` and `inbox` get the model on loopback.
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_test-engine-xtask"));
         command.args(line.split(' ')).current_dir(self.path("")).env("NO_PROXY", "127.0.0.1");
-        if line.starts_with("run ") {
+        if line.starts_with("run ") || line.starts_with("inbox ") {
             command.args(["--base-url", &format!("{}/v1", self.server.url())]);
             command.args(if line.contains("--model") { &[][..] } else { &["--model", "chat:test"] });
         }

@@ -284,12 +284,19 @@ impl Erase {
         self.act.allow(found.len())?;
         let mut outcomes = Vec::new();
         for record in &found {
-            outcomes.push(records.erase_unscrubbed(record.key(), self.act.revision(record), &actor).await);
+            // Erasing a file or a part changes the records of its kin.
+            let revision = self.act.revision(&records.get(record.key()).await?.unwrap_or_else(|| record.clone()));
+            outcomes.push(records.erase_unscrubbed(record.key(), revision, &actor).await);
         }
         // Nothing is called erased while its bytes are still there.
         records.scrub().await?;
         for (record, outcome) in found.iter().zip(outcomes) {
             self.act.report(record).print(outcome)?;
+            for part in record.sorting() {
+                if let Some(part) = records.get(&part.key()).await? {
+                    self.act.report(&part).print(Ok(part.clone()))?;
+                }
+            }
         }
         Ok(Verdict::Passed)
     }

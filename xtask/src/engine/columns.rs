@@ -4,9 +4,10 @@ use std::collections::HashMap;
 use std::io::Write;
 
 use anyhow::Context as _;
-use extract_core::engine::{Listing, Record};
+use extract_core::engine::Record;
 use serde_json::value::RawValue;
 
+use super::filter::Filtered;
 use super::json::{Level, pointer_to};
 use super::versions::OlderRecords;
 
@@ -18,7 +19,7 @@ pub(super) struct Columns {
 }
 
 impl Columns {
-    pub(super) async fn of(mut listing: Listing, older: &mut OlderRecords<'_>) -> anyhow::Result<Columns> {
+    pub(super) async fn of(mut listing: Filtered, older: &mut OlderRecords<'_>) -> anyhow::Result<Columns> {
         let (mut pointers, mut filled) = (Vec::new(), HashMap::<String, bool>::new());
         while let Some(record) = listing.next().await? {
             older.meet(&record);
@@ -36,7 +37,7 @@ impl Columns {
         Ok(Columns { pointers })
     }
 
-    pub(super) async fn write(&self, mut listing: Listing, out: &mut impl Write) -> anyhow::Result<()> {
+    pub(super) async fn write(&self, mut listing: Filtered, out: &mut impl Write) -> anyhow::Result<()> {
         let places: HashMap<&str, usize> = self.pointers.iter().map(String::as_str).zip(FIXED.len()..).collect();
         write_row(out, &Vec::from_iter(FIXED.into_iter().chain(self.pointers.iter().map(String::as_str)).map(quoted)))?;
         while let Some(record) = listing.next().await? {

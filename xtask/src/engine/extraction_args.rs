@@ -16,6 +16,12 @@ pub(super) struct ExtractionArgs {
     /// The provider (openai, azure, anthropic, gemini, ollama or chat) and its model
     #[arg(long, value_name = "PROVIDER:MODEL")]
     model: Option<String>,
+    /// Ask this stronger model about each document that fails or is flagged
+    #[arg(long, value_name = "PROVIDER:MODEL", requires = "model")]
+    escalate: Option<String>,
+    /// Stop paying for a document after this many attempts at it, over all runs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    max_attempts: Option<u32>,
     #[command(flatten)]
     pub(super) store: StoreArgs,
     #[command(flatten)]
@@ -56,6 +62,7 @@ impl ExtractionArgs {
             types.push((name, if reads_context { self.context.read(project, name)? } else { None }));
         }
         let model = self.model.as_deref().map(|name| self.model_args.build(name)).transpose()?;
+        let stronger = self.model_args.build_stronger(self.model.as_deref(), self.escalate.as_deref())?;
 
         let records = self.store.open_or_create().await?;
         let mut engines = Vec::new();
@@ -63,6 +70,8 @@ impl ExtractionArgs {
             let engine = engine(project, name, records.clone(), context)?.with_reasks(self.reask);
             let engine = model.iter().cloned().fold(engine, DynEngine::with_model);
             let engine = self.audit.into_iter().fold(engine, DynEngine::with_audit);
+            let engine = stronger.iter().cloned().fold(engine, DynEngine::with_escalation);
+            let engine = self.max_attempts.into_iter().fold(engine, DynEngine::with_max_attempts);
             let engine = self.lease.into_iter().fold(engine, DynEngine::with_lease);
             engines.push(if self.narrow { engine.with_narrowing() } else { engine });
         }

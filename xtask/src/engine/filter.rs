@@ -3,7 +3,7 @@
 use anyhow::Context as _;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use extract_core::engine::store::Query;
-use extract_core::engine::{Records, Status};
+use extract_core::engine::{Error, Inbox, Listing, Record, Records, Status};
 
 use crate::project::Project;
 use crate::text::count;
@@ -35,7 +35,7 @@ impl OfType {
 pub(super) struct Filter {
     #[command(flatten)]
     of_type: OfType,
-    /// Only the records in this status; without it, all but failed ones
+    /// Only the records in this status; without it, all but failed ones and sorted files
     #[arg(long, value_parser = statuses())]
     status: Option<Status>,
     /// Only the open records with a finding that is not waived
@@ -44,9 +44,33 @@ pub(super) struct Filter {
 }
 
 fn statuses() -> impl TypedValueParser<Value = Status> {
-    use Status::{Erased, Extracted, Failed, Queued, Rejected, Submitted, Unpacked};
-    let names = [Extracted, Submitted, Rejected, Erased, Failed, Queued, Unpacked].map(Status::name);
+    use Status::{Erased, Extracted, Failed, Other, Queued, Rejected, Sorted, Submitted, Unpacked};
+    let names = [Extracted, Submitted, Rejected, Erased, Failed, Queued, Unpacked, Sorted, Other].map(Status::name);
     PossibleValuesParser::new(names).try_map(|name| Status::from_name(&name).ok_or("there is no such status"))
+}
+
+/// The records that a [`Filter`] takes. A sorted file is left out unless it is asked for, as its parts are there.
+pub(super) struct Filtered {
+    listing: Listing,
+    takes_files: bool,
+}
+
+impl Filtered {
+    pub(super) fn new(records: &Records, query: Query) -> Filtered {
+        let takes_files = query.status() == Some(Status::Sorted) || query.document() == Some(Inbox::DOCUMENT);
+        Filtered { listing: records.list(query), takes_files }
+    }
+
+    pub(super) async fn next(&mut self) -> Result<Option<Record>, Error> {
+        loop {
+            let record = self.listing.next().await?;
+            let is_sorted =
+                |file: &Record| matches!(file.status(), Status::Sorted | Status::Erased) && !file.sorting().is_empty();
+            if self.takes_files || !record.as_ref().is_some_and(is_sorted) {
+                return Ok(record);
+            }
+        }
+    }
 }
 
 impl Filter {

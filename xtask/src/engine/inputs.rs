@@ -56,6 +56,14 @@ impl Reading {
 pub(super) type Jobs = Box<dyn ExactSizeIterator<Item = Job>>;
 
 impl InputArgs {
+    pub(super) fn take_all_kinds(&mut self) {
+        self.kinds = vec![ALL_KINDS.to_owned()];
+    }
+
+    pub(super) fn selects_pages(&self) -> bool {
+        self.reading.pages.is_some()
+    }
+
     pub(super) fn jobs(&self) -> anyhow::Result<Jobs> {
         #[cfg(feature = "azure")]
         if let Some(jobs) = self.search.jobs(&self.inputs, &self.reading.conventions)? {

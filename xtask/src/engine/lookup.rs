@@ -18,10 +18,19 @@ pub(super) struct Lookup {
 impl Lookup {
     /// The records of the one document that has this id, or else whose id begins so: one for each type.
     pub(super) async fn find_all(&self, project: &Project, records: &Records, id: &str) -> anyhow::Result<Vec<Record>> {
-        records.find(self.of_type.query(project, records).await?, id).await.map_err(|error| match error.kind() {
-            ErrorKind::NotFound => anyhow!("{error}; `records` lists them"),
-            _ => error.into(),
-        })
+        let found =
+            records.find(self.of_type.query(project, records).await?, id).await.map_err(|error| match error.kind() {
+                ErrorKind::NotFound => anyhow!("{error}; `records` lists them"),
+                _ => error.into(),
+            });
+        let mut found = found?;
+        // A sorted file shares its id with its only part, which is then meant, or with a record that its parts replaced.
+        if let Some(file) = found.iter().find(|record| !record.sorting().is_empty()).cloned() {
+            let is_part = |record: &Record| file.sorting().iter().any(|part| part.key() == *record.key());
+            let has_part = found.iter().any(is_part);
+            found.retain(|record| !(record.is_replaced() || has_part && record.key() == file.key()));
+        }
+        Ok(found)
     }
 
     /// The one record that `id` names.

@@ -5,12 +5,14 @@ mod acts;
 mod add;
 #[cfg(feature = "azure")]
 mod azure;
+mod batch_args;
 mod columns;
 mod context_args;
 mod copy;
 pub(crate) mod engines;
 mod extraction_args;
 mod filter;
+mod inbox;
 mod inputs;
 mod json;
 mod lookup;
@@ -34,6 +36,7 @@ use crate::verdict::Verdict;
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
     Run(Box<run::Args>),
+    Inbox(Box<inbox::Args>),
     Add(add::Args),
     Records(records::Args),
     Show(show::Args),
@@ -56,6 +59,7 @@ impl Command {
         block_on(async {
             match self {
                 Command::Run(args) => args.run(project).await,
+                Command::Inbox(args) => args.run(project).await,
                 Command::Add(args) => args.run(project).await,
                 Command::Records(args) => args.run(project).await,
                 Command::Show(args) => args.run(project).await,

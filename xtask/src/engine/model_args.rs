@@ -8,7 +8,7 @@ use extract_core::Dialect;
 use extract_core::engine::model::{Client, Model, ReasoningEffort};
 
 /// How to call a model.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Model")]
 pub(crate) struct ModelArgs {
     /// The provider's URL, as its own SDK takes it (OpenAI's ends in /v1). Its usual variable if absent
@@ -38,6 +38,20 @@ pub(crate) struct ModelArgs {
 }
 
 impl ModelArgs {
+    /// The model of `--escalate`. The settings that belong to a server hold for it only if it has `first`'s provider,
+    /// so that no key is sent to another provider's URL.
+    pub(crate) fn build_stronger(
+        &self,
+        first: Option<&str>,
+        name: Option<&str>,
+    ) -> anyhow::Result<Option<Arc<dyn Model>>> {
+        let Some((first, name)) = first.zip(name) else { return Ok(None) };
+        if first.split(':').next() == name.split(':').next() {
+            return self.build(name).map(Some);
+        }
+        ModelArgs { base_url: None, dialect: None, ..self.clone() }.build(name).map(Some)
+    }
+
     /// The model that `PROVIDER:MODEL` names. Nothing is sent yet.
     pub(crate) fn build(&self, name: &str) -> anyhow::Result<Arc<dyn Model>> {
         let mut builder = Client::builder(name);

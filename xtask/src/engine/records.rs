@@ -3,10 +3,10 @@
 use std::io::{self, BufWriter, Write};
 
 use extract_core::Severity;
-use extract_core::engine::{Listing, Record};
+use extract_core::engine::Record;
 
 use super::columns::Columns;
-use super::filter::Filter;
+use super::filter::{Filter, Filtered};
 use super::json::write_line;
 use super::store_args::StoreArgs;
 use super::versions::OlderRecords;
@@ -35,7 +35,7 @@ impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         let (records, mut out) = (self.store.open().await?, BufWriter::new(io::stdout().lock()));
         let query = self.filter.query(project, &records).await?;
-        let mut listing = records.list(query.clone());
+        let mut listing = Filtered::new(&records, query.clone());
         let mut older = OlderRecords::new(&records);
         if self.json {
             while let Some(record) = listing.next().await? {
@@ -45,7 +45,7 @@ impl Args {
         } else if self.csv {
             // The header needs every record's keys. Reading twice keeps memory flat, and document data off the disk.
             let columns = Columns::of(listing, &mut older).await?;
-            columns.write(records.list(query), &mut out).await?;
+            columns.write(Filtered::new(&records, query), &mut out).await?;
         } else {
             table(listing, &mut out).await?;
         }
@@ -56,7 +56,7 @@ impl Args {
     }
 }
 
-async fn table(mut listing: Listing, out: &mut impl Write) -> anyhow::Result<()> {
+async fn table(mut listing: Filtered, out: &mut impl Write) -> anyhow::Result<()> {
     /// Rows that are measured together.
     const BLOCK: usize = 1000;
     let Some(first) = listing.next().await? else {

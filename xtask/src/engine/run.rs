@@ -1,210 +1,33 @@
-//! `run`: a batch of documents through a model, into the store.
+//! `run`: a batch of documents of one type through a model, into the store.
 
-use std::io::{self, Write as _};
-use std::time::Duration;
+use anyhow::Context as _;
 
-use anyhow::{Context as _, bail, ensure};
-use extract_core::Timestamp;
-use extract_core::engine::model::{ErrorKind as ModelFault, ModelError};
-use extract_core::engine::store::Key;
-use extract_core::engine::{Again, Job, Outcome, Record, Status, Stop, Summary};
-use indicatif::{ProgressBar, ProgressStyle};
-use serde::Serialize;
-
-use super::actor::Actor;
-use super::extraction_args::ExtractionArgs;
-use super::inputs::InputArgs;
-use super::json::{Failure, write_line};
-use super::words::{short_id, standing};
+use super::batch_args::BatchArgs;
 use crate::project::Project;
-use crate::text::{count, printable};
 use crate::verdict::Verdict;
-
-/// How long Ctrl-C waits for the calls that are under way, and so paid for.
-const GRACE: Duration = Duration::from_secs(10);
 
 /// Extract documents into records. Running again does only what is missing
 #[derive(clap::Args)]
-#[command(mut_arg("model", |model| model.required(true)))]
 pub(crate) struct Args {
     /// The document type
     name: String,
-    #[command(flatten)]
-    inputs: InputArgs,
-    #[command(flatten)]
-    actor: Actor,
-    /// Extract open records again: all if bare, or the stale ones, from before the type last changed
-    #[arg(long, value_name = "WHICH", num_args = 0..=1, require_equals = true, default_missing_value = "all")]
-    again: Option<Which>,
-    /// Print a line of JSON for each document
+    /// First ask which pages of each file are one document, and make a record of each
     #[arg(long)]
-    json: bool,
+    split: bool,
     #[command(flatten)]
-    extraction: ExtractionArgs,
-}
-
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum Which {
-    Stale,
-    All,
-    AllAndErased,
-}
-
-/// What the closing lines and the exit status need, beside the [`Summary`].
-#[derive(Default)]
-struct Tally {
-    to_review: u64,
-    wrong_shape: u64,
-    unanswered: u64,
-}
-
-/// A line of `--json`.
-#[derive(Serialize)]
-struct Line<'a> {
-    input: Option<&'a str>,
-    outcome: &'static str,
-    #[serde(flatten)]
-    record: Option<&'a Record>,
-    #[serde(flatten)]
-    failure: Option<Failure<'a>>,
-    warnings: &'a [String],
+    batch: BatchArgs,
 }
 
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
         project.document(&self.name)?;
-        let (actor, jobs) = (self.actor.name()?, self.inputs.jobs()?);
-        let engines = self.extraction.engines(project, std::slice::from_ref(&self.name)).await?;
+        let names = std::slice::from_ref(&self.name);
+        if self.split {
+            return self.batch.sort(project, names).await;
+        }
+        let (actor, jobs) = (self.batch.actor.name()?, self.batch.inputs.jobs()?);
+        let engines = self.batch.extraction.engines(project, names).await?;
         let engine = engines.first().context("there is no document type")?;
-
-        let again = match self.again {
-            None => Again::Never,
-            Some(Which::Stale) => Again::Stale,
-            Some(Which::All) => Again::All,
-            Some(Which::AllAndErased) => Again::AllAndErased,
-        };
-        let stop = Stop::new();
-        let batch = self.extraction.batch(engine.batch(&actor)).with_again(again).with_stop(stop.clone());
-
-        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} documents, {eta} left")?;
-        let bar = ProgressBar::new(jobs.len() as u64).with_style(style);
-        bar.enable_steady_tick(Duration::from_millis(500));
-        let interrupts = tokio::spawn(stop_on_ctrl_c(stop.clone(), bar.clone()));
-        let (mut tally, mut printed) = (Tally::default(), Ok(()));
-        let report = |job: &Job, outcome: &Outcome| {
-            tally.add(outcome);
-            // A container adds documents that were not counted at the start.
-            bar.set_length(bar.length().unwrap_or(0).max(bar.position() + 1));
-            bar.inc(1);
-            if printed.is_ok() {
-                printed = self.print(&bar, job, outcome).inspect_err(|_| stop.finish());
-            }
-        };
-        let summary = batch.run(jobs, report).await;
-        interrupts.abort();
-        bar.finish_and_clear();
-        printed?;
-        self.close(&summary?, &tally)
-    }
-
-    fn print(&self, bar: &ProgressBar, job: &Job, outcome: &Outcome) -> io::Result<()> {
-        let name = printable(job.name().or(job.id()).unwrap_or_default());
-        for warning in job.warnings() {
-            bar.suspend(|| anstream::eprintln!("warning: {name}: {warning}"));
-        }
-        if let Outcome::Failed(error) = outcome {
-            let key = job.id().filter(|_| error.model().is_some()).map(|id| Key::new(&self.name, id));
-            let id = key.map(|key| format!(" ({})", short_id(&key))).unwrap_or_default();
-            bar.suspend(|| anstream::eprintln!("failed[{}] {name}{id}: {error}", error.code()));
-        }
-        if self.again.is_some() && matches!(outcome, Outcome::Skipped(record) if record.status() == Status::Erased) {
-            bar.suspend(|| {
-                anstream::eprintln!("note: {name}: the record is erased; --again=all-and-erased extracts it")
-            });
-        }
-        match outcome {
-            _ if self.json => bar.suspend(|| write_line(&mut io::stdout(), &self.line(job, outcome))),
-            Outcome::Extracted(record) => bar.suspend(|| writeln!(io::stdout(), "{}", standing(record))),
-            _ => Ok(()),
-        }
-    }
-
-    fn line<'a>(&'a self, job: &'a Job, outcome: &'a Outcome) -> Line<'a> {
-        let (outcome, record, error) = match outcome {
-            Outcome::Extracted(record) => (if record.is_flagged() { "flagged" } else { "clean" }, Some(record), None),
-            Outcome::Skipped(record) => ("skipped", Some(record), None),
-            Outcome::Failed(error) => ("failed", None, Some(error)),
-            _ => ("unknown", None, None),
-        };
-        let failure = error.map(|error| Failure { id: job.id(), document: &self.name, error });
-        Line { input: job.name().or(job.id()), outcome, record, failure, warnings: job.warnings() }
-    }
-
-    fn close(&self, summary: &Summary, tally: &Tally) -> anyhow::Result<Verdict> {
-        let submitted =
-            if self.extraction.submit { format!("; {} submitted", summary.submitted()) } else { String::new() };
-        if self.json {
-            anstream::eprintln!("{summary}{submitted}");
-        } else {
-            writeln!(io::stdout(), "{summary}{submitted}")?;
-            if tally.to_review > 0 {
-                let (store, context) =
-                    (arguments(self.extraction.store.option()), arguments(self.extraction.context.options()));
-                writeln!(io::stdout(), "to list them: cargo xtask records --flagged{store}")?;
-                writeln!(io::stdout(), "to review them: cargo xtask review --flagged{store}{context}")?;
-            }
-        }
-        if tally.wrong_shape > 0 {
-            anstream::eprintln!(
-                "note: {} got a reply of the wrong shape, and will be paid for again by the next run; to mend one, give \
-                 `show ID --reply` to `add`, or else `reject` it",
-                count(tally.wrong_shape, "document")
-            );
-        }
-        if let Some(error) = summary.fatal() {
-            let wait = error.model().and_then(ModelError::retry_after);
-            let when = wait.and_then(|wait| Timestamp::now().checked_add(wait).ok());
-            let when = when.map(|when| format!("; go on after {when:.0}")).unwrap_or_default();
-            bail!("the run stopped early, and running it again does what is missing{when}\ncause: {error}");
-        }
-        ensure!(summary.is_complete(), "interrupted; finished work is kept, and running again does the rest");
-        if tally.unanswered > 0 {
-            bail!("the provider gave no answer for {}; run again", count(tally.unanswered, "document"));
-        }
-        Ok(Verdict::passed_if(summary.failed() == 0))
-    }
-}
-
-impl Tally {
-    fn add(&mut self, outcome: &Outcome) {
-        match outcome {
-            Outcome::Extracted(record) | Outcome::Skipped(record) => {
-                self.to_review += u64::from(record.status() == Status::Extracted && record.is_flagged());
-            }
-            Outcome::Failed(error) => {
-                let kind = error.model().map(|error| error.kind());
-                self.unanswered += u64::from(matches!(kind, Some(ModelFault::Transport | ModelFault::RateLimited)));
-                self.wrong_shape += u64::from(kind == Some(ModelFault::WrongShape));
-            }
-            _ => {}
-        }
-    }
-}
-
-/// Options as a shell takes them, each after a space.
-fn arguments(options: impl IntoIterator<Item = (&'static str, String)>) -> String {
-    options
-        .into_iter()
-        .filter_map(|(name, value)| Some(format!(" {name} {}", shlex::try_quote(&value).ok()?)))
-        .collect()
-}
-
-async fn stop_on_ctrl_c(stop: Stop, bar: ProgressBar) {
-    if tokio::signal::ctrl_c().await.is_ok() {
-        stop.finish();
-        let seconds = GRACE.as_secs();
-        bar.suspend(|| anstream::eprintln!("waiting up to {seconds} s for the calls under way; Ctrl-C gives them up"));
-        let _ = tokio::time::timeout(GRACE, tokio::signal::ctrl_c()).await;
-        stop.abandon();
+        self.batch.run(engine.batch(&actor), &self.name, jobs).await
     }
 }

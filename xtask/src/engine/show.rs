@@ -4,13 +4,14 @@ use std::io::{self, Write};
 
 use anyhow::{Context as _, anyhow};
 use extract_core::Source;
+use extract_core::engine::source::Pages;
 use extract_core::engine::{Action, Entry, ErrorKind, Provenance};
 use extract_core::ground::Location;
 
 use super::json::{pretty, write_line};
 use super::lookup::Lookup;
 use super::versions::OlderRecords;
-use super::words::heading;
+use super::words::{heading, short_id};
 use crate::project::Project;
 use crate::text::{printable, shortened};
 use crate::verdict::Verdict;
@@ -57,7 +58,7 @@ impl Args {
         if self.original {
             out.write_all(records.original(&record).await?.context("the store has no file of this record")?.bytes())?;
         } else if self.reply {
-            let reply = provenance.trail().iter().rev().find_map(Entry::reply);
+            let reply = provenance.trail().iter().rev().filter(|entry| entry.pages().is_none()).find_map(Entry::reply);
             let reply = reply.context("the trail has no complete reply; --audit shows what came back")?;
             // A reply that is no JSON is printed line by line.
             let lines = || reply.lines().map(printable).collect::<Vec<_>>().join("\n");
@@ -82,6 +83,13 @@ impl Args {
                 if self.pointer.is_empty() { String::new() } else { format!("{} = ", printable(&self.pointer)) };
             writeln!(out, "\n{label}{}", pretty(value)?)?;
         }
+
+        let parts = record
+            .sorting()
+            .iter()
+            .map(|part| format!("pages {}: {} {}", Pages::from(part.pages()), short_id(&part.key()), part.document()));
+        section(out, "Parts", parts)?;
+        section(out, "Part of", record.part_of().iter().map(|file| format!("{} {}", short_id(file), file.document())))?;
 
         let origin = provenance.set_by().map(|entry| match entry.model() {
             Some(model) => format!("the model {model}, run by {} at {:.0}", entry.actor(), entry.at()),
@@ -122,7 +130,8 @@ fn particulars(entry: &Entry) -> String {
     let words = match (entry.model(), entry.path(), entry.code()) {
         (Some(model), ..) => {
             let failure = entry.failure().map(|code| format!(", {code}")).unwrap_or_default();
-            format!(": {model}, {} tokens{failure}", entry.usage().total_tokens())
+            let pages = entry.pages().map(|pages| format!("pages {}, ", Pages::from(pages))).unwrap_or_default();
+            format!(": {pages}{model}, {} tokens{failure}", entry.usage().total_tokens())
         }
         (_, Some(path), Some(code)) => format!(": {code} at {path}: {}", entry.reason().unwrap_or_default()),
         (_, Some(path), None) => {

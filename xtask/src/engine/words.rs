@@ -7,9 +7,13 @@ use extract_core::engine::store::Key;
 
 use crate::text::printable;
 
-/// The start of a hash, which the commands take for the whole; any other id in full.
+/// The start of a hash, which the commands take for the whole, with the pages of a part; any other id in full.
 pub(super) fn short_id(key: &Key) -> Cow<'_, str> {
-    printable(key.id().get(..12).filter(|_| key.is_hash()).unwrap_or(key.id()))
+    let (file, pages) = key.id().split_at_checked(key.id().find('#').unwrap_or(usize::MAX)).unwrap_or((key.id(), ""));
+    match file.get(..12).filter(|_| Key::new("", file).is_hash()) {
+        Some(start) => format!("{start}{}", printable(pages)).into(),
+        None => printable(key.id()),
+    }
 }
 
 /// Which record it is, and where it stands.

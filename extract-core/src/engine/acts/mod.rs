@@ -2,6 +2,7 @@
 
 mod add;
 mod amend;
+mod erase;
 mod status;
 mod submit;
 mod values;

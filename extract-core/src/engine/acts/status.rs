@@ -20,16 +20,21 @@ impl Records {
                 body.withdrawn = body.value.clone().map(|text| VersionedValue { text, version: body.version });
                 body.held_since = body.held_since.or(Some(body.updated_at));
             }
-            Status::Rejected => {}
+            Status::Rejected if body.is_replaced => {
+                let message = "the record's pages were sorted into other records; change the file's sorting instead";
+                return Err(Error::new(ErrorKind::WrongStatus, message));
+            }
+            Status::Rejected => body.attempts = 0,
             other => {
                 let message = format!("the record is {other}, and only a submitted or a rejected one can be reopened");
                 return Err(Error::new(ErrorKind::WrongStatus, message));
             }
         }
-        record.status = match (&body.value, body.queued_within.and(body.original.as_ref())) {
-            (Some(_), _) => Status::Extracted,
-            (None, Some(_)) => Status::Queued,
-            (None, None) => Status::Failed,
+        let is_stored = body.queued_within.is_some() && body.original.is_some() || body.part_of.is_some();
+        record.status = match &body.value {
+            Some(_) => Status::Extracted,
+            None if is_stored => Status::Queued,
+            None => Status::Failed,
         };
         self.write(Change { event, ..Change::new(record, Action::Reopen, actor) }).await
     }
@@ -57,6 +62,9 @@ impl Records {
 
     /// Removes a record's source, files, prompts, replies and values, in any status, and leaves a tombstone. When it
     /// returns, their bytes are gone from the store's files.
+    ///
+    /// Erasing a container or a sorted file erases its parts. Erasing a part also removes the whole original and the
+    /// prompt that sorted it, and the other parts keep their own text.
     pub async fn erase(&self, key: &Key, revision: u64, actor: &str) -> Result<Record, Error> {
         let tombstone = self.erase_unscrubbed(key, revision, actor).await?;
         self.scrub().await?;
@@ -68,12 +76,19 @@ impl Records {
         // The trail and the source are not needed, so that a record can be erased even if they are damaged.
         let record = self.existing(key).await?;
         require_revision(&record, revision)?;
+        self.erase_with_kin(record, actor).await
+    }
+
+    pub(super) async fn erase_alone(&self, record: Record, actor: &str) -> Result<Record, Error> {
         let event = self.may_be_handed_on(&record).await.then_some(EventKind::Erased);
         let Body { revision, version, fingerprint, touched, vouched, stream, lot, audit, .. } = record.body;
         // Format 1 does not say whether a person touched it.
         let touched = touched || vouched.is_none();
         let (vouched, audit) = (Some(Vec::new()), audit.map(Audit::erased));
         let body = Body { revision, version, fingerprint, touched, vouched, stream, lot, audit, ..Body::default() };
+        // These name other records, and hold no document data.
+        let Body { parts, sorting, part_of, is_replaced, .. } = record.body;
+        let body = Body { parts, sorting, part_of, is_replaced, ..body };
         let mut change = Change::new(Record { status: Status::Erased, body, ..record }, Action::Erase, actor);
         // A tombstone is erased again all the same: a failed attempt to extract it may have left a prompt.
         change.revises = record.status != Status::Erased;

@@ -4,16 +4,17 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
+use super::stored::Stored;
 use crate::engine::error::Error;
 use crate::engine::key::Key;
 use crate::engine::message::BoxFuture;
 use crate::engine::pipeline::{Loaded, part_name, require_nesting};
-use crate::engine::record::Record;
+use crate::engine::record::{Part, Record};
 use crate::engine::records::Records;
 use crate::engine::source::{Decoders, Input, InputFile, SourceError};
 
 type Loading = BoxFuture<'static, Result<Input, Error>>;
-type Decode = dyn Fn(InputFile) -> Result<Input, SourceError> + Send + Sync;
+pub(super) type Decode = dyn Fn(InputFile) -> Result<Input, SourceError> + Send + Sync;
 
 /// A document for a [`Batch`](super::Batch).
 pub struct Job {
@@ -27,15 +28,7 @@ pub struct Job {
 enum Origin {
     Caller { id: String, load: Arc<dyn Fn() -> Loading + Send + Sync> },
     File { place: Place, decode: Arc<Decode>, hash: Option<String> },
-    Queued(Queued),
-}
-
-/// A file in a store's queue.
-#[derive(Clone)]
-struct Queued {
-    records: Records,
-    key: Key,
-    decode: Arc<Decode>,
+    Stored(Box<Stored>),
 }
 
 #[derive(Clone)]
@@ -54,6 +47,8 @@ pub(super) enum Opened {
     Document {
         id: String,
         input: BoxFuture<'static, Result<Loaded, Error>>,
+        /// Its bytes, if they have been read from disk or from a container.
+        file: Option<Box<InputFile>>,
     },
     Container(Vec<Job>),
 }
@@ -96,23 +91,53 @@ impl Job {
         record: &Record,
         decode: impl Fn(InputFile) -> Result<Input, SourceError> + Send + Sync + 'static,
     ) -> Job {
-        Job::of_queued(records, record, Arc::new(decode))
+        let (records, key, decode) = (records.clone(), record.key().clone(), Arc::new(decode));
+        Job::of_stored(Stored { records, key, decode, is_queued: true, is_part: false, file: None }, record.name())
     }
 
-    fn of_queued(records: &Records, record: &Record, decode: Arc<Decode>) -> Job {
-        let queued = Queued { records: records.clone(), key: record.key().clone(), decode };
-        Job::of(Origin::Queued(queued), record.name().map(str::to_owned))
+    fn of_stored(stored: Stored, name: Option<&str>) -> Job {
+        Job::of(Origin::Stored(Box::new(stored)), name.map(str::to_owned))
     }
 
-    /// The type's name in its record, if it is a file in a store's queue.
-    pub(super) fn queued_as(&self) -> Option<&str> {
-        if let Origin::Queued(queued) = &self.origin { Some(queued.key.document()) } else { None }
+    fn stored(&self) -> Option<&Stored> {
+        if let Origin::Stored(stored) = &self.origin { Some(stored) } else { None }
+    }
+
+    pub(super) fn is_queued(&self) -> bool {
+        self.stored().is_some_and(|stored| stored.is_queued)
+    }
+
+    /// The key of its record, if the batch found it in a sorted file.
+    pub(super) fn part_key(&self) -> Option<&Key> {
+        self.stored().filter(|stored| stored.is_part).map(|stored| &stored.key)
     }
 
     /// The jobs of the records that this queued container was unpacked into.
     pub(super) fn queued_parts(&self, parts: &[Record]) -> Vec<Job> {
-        let Origin::Queued(Queued { records, decode, .. }) = &self.origin else { return Vec::new() };
-        parts.iter().map(|part| Job::of_queued(records, part, Arc::clone(decode))).collect()
+        let Some(own) = self.stored() else { return Vec::new() };
+        parts
+            .iter()
+            .map(|part| Job::of_stored(Stored { key: part.key().clone(), ..own.clone() }, part.name()))
+            .collect()
+    }
+
+    /// The jobs of the parts that this file, whose own record is `sorted`, was sorted into.
+    pub(super) fn sorted_parts(&self, records: &Records, sorted: &Record, file: Option<&InputFile>) -> Vec<Job> {
+        let decode: Arc<Decode> = match &self.origin {
+            Origin::File { decode, .. } => Arc::clone(decode),
+            Origin::Stored(stored) => Arc::clone(&stored.decode),
+            Origin::Caller { .. } => Arc::new(|file| file.decode()),
+        };
+        let job = |part: &Part| {
+            let (records, key, decode) = (records.clone(), part.key(), Arc::clone(&decode));
+            let file =
+                file.cloned().map(|file| if key.id() == sorted.id() { file } else { file.with_pages(part.pages()) });
+            Job::of_stored(
+                Stored { records, key, decode, is_queued: self.is_queued(), is_part: true, file },
+                self.name(),
+            )
+        };
+        sorted.sorting().iter().map(job).collect()
     }
 
     fn of(origin: Origin, name: Option<String>) -> Job {
@@ -135,8 +160,13 @@ impl Job {
         match &self.origin {
             Origin::Caller { id, .. } => Some(id),
             Origin::File { hash, .. } => hash.as_deref(),
-            Origin::Queued(queued) => Some(queued.key.id()),
+            Origin::Stored(stored) => Some(stored.key.id()),
         }
+    }
+
+    /// The name of its type, if it is queued or is a part of a sorted file. Any other job is of its batch's type.
+    pub fn document(&self) -> Option<&str> {
+        self.stored().map(|stored| stored.key.document())
     }
 
     /// The [warnings](Input::warnings) of the document, once it has been loaded.
@@ -146,18 +176,13 @@ impl Job {
 
     pub(super) async fn open(&mut self, decoders: &Decoders) -> Result<Opened, Error> {
         let warnings = Arc::clone(&self.warnings);
-        let document = move |input: Input| {
-            drop(warnings.set(input.warnings()));
-            Loaded::Document(Box::new(input))
-        };
-        let (id, loading): (String, Loading) = match &mut self.origin {
-            Origin::Queued(queued) => {
-                let input = Box::pin(queued.clone().load(decoders.clone(), document));
-                return Ok(Opened::Document { id: queued.key.id().to_owned(), input });
+        let (id, loading, file): (String, BoxFuture<'static, Result<Loaded, Error>>, _) = match &mut self.origin {
+            Origin::Stored(stored) => {
+                (stored.key.id().to_owned(), Box::pin(stored.clone().load(decoders.clone())), None)
             }
             Origin::Caller { id, load } => {
                 let load = Arc::clone(load);
-                (id.clone(), Box::pin(async move { load().await }))
+                (id.clone(), Box::pin(async move { load().await.map(Loaded::from) }), None)
             }
             Origin::File { place, decode, hash } => {
                 let (place, decode, decoders) = (place.clone(), Arc::clone(decode), decoders.clone());
@@ -170,10 +195,18 @@ impl Job {
                 if let Some(files) = blocking(move || container.unpack()).await? {
                     return self.jobs_within(files, &decode, nesting + 1).map(Opened::Container);
                 }
-                (file.hash().to_owned(), Box::pin(blocking(move || decode(file))))
+                let kept = Box::new(file.clone());
+                (file.hash().to_owned(), Box::pin(blocking(move || decode(file).map(Loaded::from))), Some(kept))
             }
         };
-        Ok(Opened::Document { id, input: Box::pin(async move { loading.await.map(document) }) })
+        let input = async move {
+            let loaded = loading.await?;
+            if let Loaded::Document(input) = &loaded {
+                drop(warnings.set(input.warnings()));
+            }
+            Ok(loaded)
+        };
+        Ok(Opened::Document { id, input: Box::pin(input), file })
     }
 
     fn jobs_within(&self, files: Vec<InputFile>, decode: &Arc<Decode>, nesting: usize) -> Result<Vec<Job>, Error> {
@@ -187,31 +220,7 @@ impl Job {
     }
 }
 
-impl Queued {
-    async fn load(
-        self,
-        decoders: Decoders,
-        document: impl FnOnce(Input) -> Loaded + Send + 'static,
-    ) -> Result<Loaded, Error> {
-        let record = self.records.existing(&self.key).await?;
-        let original = self.records.original(&record).await?;
-        let original = original.ok_or_else(|| SourceError::unreadable("the store no longer has the queued file"))?;
-        blocking(move || {
-            let file = InputFile::from_bytes(original.bytes()).with_decoders(decoders);
-            let file = record.name().into_iter().fold(file, InputFile::with_name);
-            if let Some(files) = file.unpack()? {
-                return Ok(Loaded::Container(files));
-            }
-            let mut input = (self.decode)(file)?;
-            // A `decode` that makes an input of its own must not cost the record its file.
-            input.original.get_or_insert(original);
-            Ok(document(input))
-        })
-        .await
-    }
-}
-
-async fn blocking<T: Send + 'static>(
+pub(super) async fn blocking<T: Send + 'static>(
     work: impl FnOnce() -> Result<T, SourceError> + Send + 'static,
 ) -> Result<T, Error> {
     Ok(tokio::task::spawn_blocking(work).await.map_err(|_| Error::input("reading the file was broken off"))??)

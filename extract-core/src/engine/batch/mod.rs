@@ -1,10 +1,13 @@
 //! Many documents, a few at a time. The store does the coordinating, so any number of batches can share one.
 
+mod attempt;
+mod inbox;
 mod job;
 mod outcome;
 mod pace;
 mod queue;
 mod stop;
+mod stored;
 
 use std::fmt;
 use std::pin::pin;
@@ -15,36 +18,21 @@ use futures_util::stream::{FuturesUnordered, StreamExt as _};
 use jiff::Timestamp;
 use tracing::Instrument as _;
 
+use attempt::{Attempted, Done};
+pub use inbox::Inbox;
 pub use job::Job;
-use job::Opened;
 pub use outcome::{Outcome, Summary};
-use pace::{Pace, Turn};
+use pace::Pace;
 use queue::Queue;
 pub use stop::Stop;
 
-use super::acts::Submitter;
 use super::dynamic::DynEngine;
 use super::error::{Error, ErrorKind};
-use super::key::Status;
-use super::model::{self, Usage};
-use super::pipeline::{Author, Ended, Task};
-use super::record::Record;
+use super::model;
+use super::pipeline::{Budget, Calls};
 
 /// After this many documents in a row without an answer, the server is taken to be down.
 const MAX_UNANSWERED: u32 = 16;
-
-/// What came of giving a job its turn, if it did not fail.
-enum Attempted {
-    Done {
-        outcome: Outcome,
-        usage: Usage,
-        submitted: u64,
-    },
-    Container(Vec<Job>),
-    /// Its last attempt failed at this time, so other documents go first.
-    PutOff(Timestamp),
-    Abandoned,
-}
 
 /// Which documents that already have a value are extracted again. A submitted or a rejected one never is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -61,10 +49,13 @@ pub enum Again {
     AllAndErased,
 }
 
-/// A run over many documents, from [`Engine::batch`](super::Engine::batch).
+/// A run over many documents, from [`Engine::batch`](super::Engine::batch) or [`Inbox::batch`].
 #[derive(Clone)]
 pub struct Batch {
     engine: DynEngine,
+    /// For an inbox, whose `engine` sorts files, the engines of their parts.
+    part_engines: Arc<[DynEngine]>,
+    budget: Budget,
     actor: String,
     concurrency: usize,
     again: Again,
@@ -78,8 +69,10 @@ impl DynEngine {
     pub fn batch(&self, actor: &str) -> Batch {
         Batch {
             engine: self.clone(),
+            part_engines: Arc::default(),
+            budget: Budget::default(),
             actor: actor.to_owned(),
-            concurrency: 4,
+            concurrency: Calls::CONCURRENCY,
             again: Again::Never,
             submits: false,
             waits: true,
@@ -89,8 +82,8 @@ impl DynEngine {
 }
 
 impl Batch {
-    /// Works on this many documents at once, at the most; 4 otherwise. The number halves when the provider asks for
-    /// fewer requests, and climbs back.
+    /// Works on this many documents at once, and makes this many calls at once, at the most; 4 otherwise. The number of
+    /// documents halves when the provider asks for fewer requests, and climbs back.
     #[must_use]
     pub fn with_concurrency(self, documents: usize) -> Batch {
         Batch { concurrency: documents.max(1), ..self }
@@ -107,6 +100,13 @@ impl Batch {
     #[must_use]
     pub fn with_submit(self) -> Batch {
         Batch { submits: true, ..self }
+    }
+
+    /// Begins no more calls once this many tokens are used, as the provider counts them. The calls under way are finished
+    /// and recorded, and a later batch goes on from there. Clones of this batch, and all its runs, share the budget.
+    #[must_use]
+    pub fn with_max_tokens(self, tokens: u64) -> Batch {
+        Batch { budget: Budget::of(tokens), ..self }
     }
 
     /// Leaves a document that another worker holds to that worker, rather than wait for it. The summary is then not
@@ -138,7 +138,9 @@ impl Batch {
     ) -> Result<Summary, Error> {
         self.engine.require_ready(&self.actor)?;
         // If the stored records cannot be indexed, that is known before any call is paid for.
-        self.engine.catch_up_keys().await?;
+        for engine in self.engines() {
+            engine.catch_up_keys().await?;
+        }
         let span = tracing::info_span!("batch", document = self.engine.document(), self.concurrency);
         let summary = self.drive(Queue::new(jobs.into_iter()), report).instrument(span.clone()).await;
         span.in_scope(|| tracing::info!(%summary, "ended"));
@@ -151,13 +153,14 @@ impl Batch {
         mut report: impl FnMut(&Job, &Outcome),
     ) -> Summary {
         let (pace, began) = (Arc::new(Pace::new(self.concurrency)), Timestamp::now());
+        let calls = &Calls::new(self.concurrency, self.budget.clone());
         let (mut summary, mut unanswered, mut running) = (Summary::default(), 0, FuturesUnordered::new());
         loop {
-            let going = summary.fatal.is_none() && !self.stop.is_requested();
+            let going = summary.fatal.is_none() && !summary.over_budget && !self.stop.is_requested();
             while going && running.len() < pace.limit() {
                 let Some(mut job) = queue.next() else { break };
                 let turn = pace.turn();
-                running.push(async move { (self.attempt(&mut job, turn, began).await, job) });
+                running.push(async move { (self.attempt(&mut job, turn, calls, began).await, job) });
             }
             let finished = match queue.next_due().filter(|_| going && running.len() < pace.limit()) {
                 None if running.is_empty() => break,
@@ -173,18 +176,28 @@ impl Batch {
             };
             let Some((attempted, job)) = finished else { continue };
             match attempted {
-                Ok(Attempted::Done { outcome, usage, submitted }) => {
+                Ok(Attempted::Done(done)) => {
+                    let Done { outcome, usage, is_submitted, is_cut_short } = *done;
                     if matches!(outcome, Outcome::Extracted(_)) {
                         unanswered = 0;
                     }
                     summary.usage += usage;
-                    summary.submitted += submitted;
+                    summary.submitted += u64::from(is_submitted);
+                    if is_cut_short {
+                        self.note_stop(&mut summary);
+                    }
                     summary.count(&outcome);
                     report(&job, &outcome);
                 }
-                Ok(Attempted::Container(jobs)) => queue.add_unpacked(jobs),
+                Ok(Attempted::Holds(jobs, usage)) => {
+                    summary.usage += usage;
+                    queue.add_unpacked(jobs);
+                }
                 Ok(Attempted::PutOff(failed_at)) => queue.put_off(job, failed_at),
-                Ok(Attempted::Abandoned) => summary.unfinished = true,
+                Err(error) if error.is_stopped() => {
+                    summary.usage += error.usage();
+                    self.note_stop(&mut summary);
+                }
                 // Whoever came first has the document. The next look finds their record, or their expired lease.
                 Err(error) if matches!(error.kind(), ErrorKind::Busy | ErrorKind::Conflict) => {
                     summary.usage += error.usage();
@@ -209,75 +222,13 @@ impl Batch {
         summary
     }
 
-    async fn attempt(&self, job: &mut Job, turn: Turn, began: Timestamp) -> Result<Attempted, Error> {
-        if job.queued_as().is_some_and(|document| document != self.engine.document()) {
-            return Err(Error::usage_error("the job was queued as another type; list the queue `with_document`"));
-        }
-        let (id, input) = match job.open(&self.engine.decoders).await? {
-            Opened::Document { id, input } => (id, input),
-            Opened::Container(jobs) => return Ok(Attempted::Container(jobs)),
-        };
-        let is_queued = job.queued_as().is_some();
-        // A queued file that has failed under another worker is not paid for again.
-        let wants =
-            |record: &Record| if is_queued { record.status == Status::Queued } else { self.wants(record, began) };
-        let waits = |record: &Record| record.failed_at().filter(|_| !job.was_put_off && wants(record));
-        let listener = turn.clone();
-        let task = Task {
-            id: &id,
-            author: Author { actor: &self.actor, name: job.name() },
-            wanted: &|record| wants(record) && waits(record).is_none(),
-            input,
-            is_queued,
-            on_throttle: Arc::new(move || listener.throttled()),
-            abandoned: Box::pin(self.stop.abandoned()),
-        };
-        let (mut record, usage, outcome): (_, _, fn(Record) -> Outcome) = match self.engine.run(task).await? {
-            Ended::Extracted(record, usage) => {
-                turn.succeeded();
-                (record, usage, Outcome::Extracted)
-            }
-            Ended::Unwanted(record) => match waits(&record) {
-                Some(failed_at) => return Ok(Attempted::PutOff(failed_at)),
-                None => (record, Usage::default(), Outcome::Skipped),
-            },
-            Ended::Unpacked(parts) => return Ok(Attempted::Container(job.queued_parts(&parts))),
-            Ended::Abandoned => return Ok(Attempted::Abandoned),
-        };
-        let is_submitted = self.submit(&mut record).await.map_err(|error| error.with_usage(usage))?;
-        Ok(Attempted::Done { outcome: outcome(record), usage, submitted: is_submitted.into() })
+    fn note_stop(&self, summary: &mut Summary) {
+        summary.unfinished = true;
+        summary.over_budget = self.budget.is_spent();
     }
 
-    /// Submits a record that has nothing to review, if the caller asked for that. It says whether this call submitted it.
-    async fn submit(&self, record: &mut Record) -> Result<bool, Error> {
-        if !self.submits || record.status != Status::Extracted || record.is_flagged() {
-            return Ok(false);
-        }
-        if self.engine.records.completed(record.clone()).await?.body.touched {
-            return Ok(false);
-        }
-        match self.engine.submit_as(Submitter::Automatic, record.id(), record.revision(), &self.actor).await {
-            Ok(submission) => {
-                let is_new = submission.is_new();
-                *record = submission.record;
-                Ok(is_new)
-            }
-            Err(error) if error.kind() == ErrorKind::Store => Err(error),
-            Err(_) => {
-                *record = self.engine.records.existing(record.key()).await?;
-                Ok(false)
-            }
-        }
-    }
-
-    fn wants(&self, record: &Record, began: Timestamp) -> bool {
-        match (record.status, self.again) {
-            (Status::Failed | Status::Queued, _) => true,
-            (Status::Extracted, Again::Stale) => record.body.extracted_with != self.engine.judge.fingerprint,
-            (Status::Extracted, Again::All | Again::AllAndErased) => record.body.extracted_at < Some(began),
-            (Status::Erased, Again::AllAndErased) => record.updated_at() < began,
-            _ => false,
-        }
+    fn engines(&self) -> impl Iterator<Item = &DynEngine> {
+        std::iter::once(&self.engine).chain(self.part_engines.iter())
     }
 }
 

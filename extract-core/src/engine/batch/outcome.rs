@@ -17,6 +17,8 @@ pub enum Outcome {
     Skipped(Record),
     /// The document got no value. The next batch tries it again.
     Failed(Error),
+    /// These pages of a sorted file are of none of the inbox's types. They are kept, and no value is asked for.
+    Other(Record),
 }
 
 /// The counts of a batch. It displays as one line.
@@ -28,9 +30,11 @@ pub struct Summary {
     skipped: u64,
     /// Those of the skipped ones that are tombstones.
     erased: u64,
+    other: u64,
     pub(super) submitted: u64,
     pub(super) usage: Usage,
     pub(super) unfinished: bool,
+    pub(super) over_budget: bool,
     pub(super) fatal: Option<Error>,
 }
 
@@ -41,6 +45,7 @@ impl Summary {
             Outcome::Extracted(_) => &mut self.clean,
             Outcome::Skipped(_) => &mut self.skipped,
             Outcome::Failed(_) => &mut self.failed,
+            Outcome::Other(_) => &mut self.other,
         } += 1;
         self.erased += u64::from(matches!(outcome, Outcome::Skipped(record) if record.status() == Status::Erased));
     }
@@ -65,6 +70,11 @@ impl Summary {
         self.skipped
     }
 
+    /// Parts of sorted files that are of none of the inbox's types.
+    pub fn other(&self) -> u64 {
+        self.other
+    }
+
     /// Records that this batch submitted.
     pub fn submitted(&self) -> u64 {
         self.submitted
@@ -75,9 +85,14 @@ impl Summary {
         self.usage
     }
 
-    /// Whether every job has an outcome. It is false if a [`Stop`](super::Stop) or a fatal error left some.
+    /// Whether every job has an outcome. It is false if a [`Stop`](super::Stop), the budget or a fatal error left some.
     pub fn is_complete(&self) -> bool {
         !self.unfinished
+    }
+
+    /// Whether work was left undone because the [budget](super::Batch::with_max_tokens) was spent.
+    pub fn is_over_budget(&self) -> bool {
+        self.over_budget
     }
 
     /// The failure after which no more documents were started, because they would have failed too: a wrong key, an
@@ -90,10 +105,13 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Summary { clean, flagged, failed, skipped, erased, usage, .. } = self;
+        let Summary { clean, flagged, failed, skipped, erased, other, usage, .. } = self;
         write!(f, "{clean} clean, {flagged} flagged, {failed} failed, {} already done", skipped - erased)?;
         if *erased > 0 {
             write!(f, ", {erased} erased")?;
+        }
+        if *other > 0 {
+            write!(f, ", {other} other")?;
         }
         write!(f, "; {} tokens ({} in, {} out)", usage.total_tokens(), usage.input_tokens(), usage.output_tokens())
     }

@@ -7,6 +7,7 @@ use tracing::Instrument as _;
 use super::Prepared;
 use crate::engine::dynamic::DynEngine;
 use crate::engine::error::Error;
+use crate::engine::judging::WrongShape;
 use crate::engine::message::Message;
 use crate::engine::model::{self, ModelError, Request, Response, Usage};
 use crate::engine::record::{Answer, RecordedFinding};
@@ -16,13 +17,29 @@ use crate::engine::source::Input;
 #[derive(Clone)]
 pub struct Asked {
     pub(super) input: Input,
+    pub(super) conversation: Conversation,
+}
+
+/// An ask with its re-asks, or else what the parts of a long list have come to.
+#[derive(Clone)]
+pub(super) struct Conversation {
     pub(super) model: String,
     /// The last request, which has the messages of all the earlier ones.
-    pub(super) request: Request,
+    pub(super) request: Option<Request>,
     pub(super) answers: Vec<Answer>,
     pub(super) usage: Usage,
-    /// Wire text that passed gate 2.
+    /// JSON that passed gate 2.
     pub(super) value: Result<String, Error>,
+}
+
+/// What a reply must be.
+#[derive(Clone, Copy)]
+pub(super) enum Expected {
+    Document,
+    /// The sorting of a file with this many pages.
+    Sorting {
+        count: u32,
+    },
 }
 
 impl Asked {
@@ -32,34 +49,44 @@ impl Asked {
     ///
     /// If that reply was refused, cut off or lost.
     pub fn reply(&self) -> Result<&str, &Error> {
-        self.answers.last().and_then(Answer::reply).map_or(self.value.as_deref(), Ok)
+        let Conversation { answers, value, .. } = &self.conversation;
+        answers.last().and_then(Answer::reply).map_or(value.as_deref(), Ok)
     }
 
     /// Why the conversation gave no value of the right shape.
     pub fn error(&self) -> Option<&Error> {
-        self.value.as_ref().err()
+        self.conversation.value.as_ref().err()
     }
 
     /// The tokens of every ask.
     pub fn usage(&self) -> Usage {
-        self.usage
+        self.conversation.usage
     }
 }
 
 impl fmt::Debug for Asked {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Asked").field("model", &self.model).field("error", &self.error()).finish_non_exhaustive()
+        f.debug_struct("Asked")
+            .field("model", &self.conversation.model)
+            .field("error", &self.error())
+            .finish_non_exhaustive()
     }
 }
 
 impl DynEngine {
-    /// The second of the three steps of [`extract`](Self::extract): asks the model. It neither reads nor writes the store.
+    /// The second of the three steps of [`extract`](Self::extract): asks the model. It neither reads nor writes the store,
+    /// and so asks for the document whole, and asks no stronger model.
     ///
     /// # Errors
     ///
     /// Only if the engine has no model. A call that fails is an [`Asked`] too, so that the trail can keep it.
     pub async fn ask(&self, prepared: Prepared) -> Result<Asked, Error> {
-        let (model, Prepared { input, mut request }) = (self.require_model()?, prepared);
+        let Prepared { input, request } = prepared;
+        Ok(Asked { input, conversation: self.converse(request, Expected::Document).await? })
+    }
+
+    pub(super) async fn converse(&self, mut request: Request, expected: Expected) -> Result<Conversation, Error> {
+        let model = self.require_model()?;
         let (mut answers, mut usage) = (Vec::new(), Usage::default());
         let value = loop {
             let span = tracing::info_span!("ask", model = model.name(), number = answers.len() + 1);
@@ -74,7 +101,7 @@ impl DynEngine {
             };
             usage += response.usage();
             let reply = response.text().to_owned();
-            let shaped = self.off_the_task(move |engine| engine.judge.shape(&reply)).await?;
+            let shaped = self.off_the_task(move |engine| engine.shape(reply, expected)).await?;
             let shaped = shaped.map_err(|found| self.wrong_shape().with_findings(found));
             answers.push(Answer {
                 reply: Some(response.text().to_owned()),
@@ -90,11 +117,19 @@ impl DynEngine {
                 shaped => break shaped,
             }
         };
-        Ok(Asked { input, model: model.name().to_owned(), request, answers, usage, value })
+        Ok(Conversation { model: model.name().to_owned(), request: Some(request), answers, usage, value })
+    }
+
+    /// Gates 1 and 2.
+    fn shape(&self, reply: String, expected: Expected) -> Result<String, WrongShape> {
+        match expected {
+            Expected::Document => self.judge.shape(&reply),
+            Expected::Sorting { count } => self.check_sorting(&reply, count),
+        }
     }
 
     /// The usual advice is to allow asking again, which is of no use to a caller who has.
-    fn wrong_shape(&self) -> Error {
+    pub(super) fn wrong_shape(&self) -> Error {
         let error = ModelError::new(model::ErrorKind::WrongShape);
         if self.reasks == 0 { error } else { error.with_advice("use a model and a server that enforce schemas") }.into()
     }
@@ -106,8 +141,10 @@ fn correction(findings: &[RecordedFinding]) -> String {
     for finding in findings {
         let place = if finding.path.is_empty() { "the reply" } else { &finding.path };
         // The message of a constraint may state a `local(...)` one, and a model that is told a bound meets it.
-        let is_structural =
-            matches!(finding.code(), "invalid_json" | "missing_key" | "unknown_key" | "duplicate_key" | "type");
+        let is_structural = matches!(
+            finding.code(),
+            "invalid_json" | "missing_key" | "unknown_key" | "duplicate_key" | "type" | "pages"
+        );
         let fault = if is_structural { finding.message() } else { "read this again from the document" };
         let _ = writeln!(text, "- {place}: {fault}");
     }

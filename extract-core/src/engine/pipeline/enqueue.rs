@@ -2,12 +2,11 @@
 
 use jiff::Timestamp;
 
-use super::Author;
+use super::attempts::is_providers_fault;
 use super::lease::Lease;
 use crate::engine::dynamic::DynEngine;
 use crate::engine::error::{Error, ErrorKind};
 use crate::engine::key::Status;
-use crate::engine::model;
 use crate::engine::record::{Action, FileReference, Record};
 use crate::engine::records::Change;
 use crate::engine::source::{InputFile, SourceError};
@@ -40,6 +39,7 @@ impl DynEngine {
             body.name = file.name().map(|name| name.display().to_string()).or(body.name.take());
             body.original = Some(FileReference::from(&original));
             body.queued_within = Some(nesting);
+            body.attempts = 0;
             body.version = self.judge.root().version;
             body.fingerprint.clone_from(&self.judge.fingerprint);
             let files = vec![original.clone()];
@@ -77,30 +77,24 @@ impl DynEngine {
         Ok(parts)
     }
 
-    /// Takes a file that cannot be read out of the queue, with the reason in its trail.
-    pub(super) async fn write_unreadable(
+    /// Takes a file out of the queue without asking a model, with the reason in its trail.
+    pub(super) async fn write_given_up(
         &self,
         mut record: Record,
         error: &Error,
-        author: Author<'_>,
+        actor: &str,
         lease: &Lease,
-    ) -> Result<(), Error> {
+    ) -> Result<Record, Error> {
         record.status = Status::Failed;
         record.body.failure = Some(error.code().to_owned());
         record.body.failed_at = Some(Timestamp::now());
-        let mut change = self.change(record, Action::ExtractFailed, author.actor);
+        let mut change = self.change(record, Action::ExtractFailed, actor);
         change.revises = false;
         change.holder = Some(lease.holder().to_owned());
         change.summary.failure = Some(error.code().to_owned());
         change.data.reason = Some(error.to_string());
-        self.records.write(change).await.map(drop)
+        self.records.write(change).await
     }
-}
-
-/// Whether a failure with this code says nothing of the document: the provider is down, throttled or set up wrongly.
-pub(super) fn is_providers_fault(code: &str) -> bool {
-    use model::ErrorKind::{Config, NotAuthorised, OutOfQuota, RateLimited, SchemaRefused, Transport};
-    [Config, NotAuthorised, OutOfQuota, RateLimited, SchemaRefused, Transport].iter().any(|kind| kind.name() == code)
 }
 
 /// Refuses the files that lie within this many containers, if those are too many.

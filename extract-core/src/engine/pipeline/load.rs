@@ -61,6 +61,8 @@ pub(crate) fn require_open(record: &Record) -> Result<(), Error> {
         Status::Erased => "the record is erased",
         Status::Queued => "the document is queued, and has no value yet",
         Status::Unpacked => "the file is a container, and its parts are records of their own",
+        Status::Sorted => "the file is sorted, and its parts are records of their own",
+        Status::Other => "the pages are of no known type; change the file's sorting first",
         Status::Failed => {
             "the document has no value, because its extraction failed; extract it again, or add its value"
         }

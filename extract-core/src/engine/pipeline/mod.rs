@@ -2,6 +2,8 @@
 
 mod ask;
 mod assess;
+mod attempts;
+mod calls;
 mod duplicates;
 mod enqueue;
 mod follow_up;
@@ -9,20 +11,21 @@ mod keep;
 mod lease;
 mod load;
 mod prepare;
+mod sorting;
+mod work;
 
-use std::pin::pin;
-use std::sync::Arc;
-
-use futures_util::future::{Either, select};
 use tracing::Instrument as _;
 use tracing::field::Empty;
 
 pub use ask::Asked;
+use attempts::Tier;
+pub(crate) use calls::{Budget, Calls};
 pub(crate) use enqueue::{part_name, require_nesting};
 pub(crate) use keep::Author;
 use lease::{Ending, Lease};
 pub(crate) use load::{require_open, require_revision};
 pub use prepare::Prepared;
+use work::Work;
 
 use super::dynamic::DynEngine;
 use super::error::{Error, ErrorKind};
@@ -32,7 +35,6 @@ use super::model::Usage;
 use super::record::Record;
 use super::records::require_actor;
 use super::source::{Input, InputFile};
-use super::store::{StoreError, StoreErrorKind};
 
 /// One document to extract, and the terms.
 pub(crate) struct Task<'a> {
@@ -44,7 +46,7 @@ pub(crate) struct Task<'a> {
     pub(crate) input: BoxFuture<'a, Result<Loaded, Error>>,
     /// The document's file is in the store's queue, which it must leave even if it cannot be read.
     pub(crate) is_queued: bool,
-    pub(crate) on_throttle: Arc<dyn Fn() + Send + Sync>,
+    pub(crate) calls: Calls,
     /// Completes when the call under way is to be given up.
     pub(crate) abandoned: BoxFuture<'a, ()>,
 }
@@ -56,13 +58,19 @@ pub(crate) enum Loaded {
     Container(Vec<InputFile>),
 }
 
+impl From<Input> for Loaded {
+    fn from(input: Input) -> Loaded {
+        Loaded::Document(Box::new(input))
+    }
+}
+
 /// How a [`Task`] ended, if it did not fail.
 pub(crate) enum Ended {
+    /// The record has a new value or, if it is a file's own, a new sorting.
     Extracted(Record, Usage),
     Unwanted(Record),
     /// The records of a queued container's files.
     Unpacked(Vec<Record>),
-    Abandoned,
 }
 
 impl DynEngine {
@@ -73,15 +81,15 @@ impl DynEngine {
             id,
             author: Author { actor, name: None },
             wanted: &|record| require_extractable(record).is_ok(),
-            input: Box::pin(async { Ok(Loaded::Document(Box::new(input))) }),
+            input: Box::pin(async { Ok(input.into()) }),
             is_queued: false,
-            on_throttle: Arc::new(|| ()),
+            calls: Calls::new(Calls::CONCURRENCY, Budget::default()),
             abandoned: Box::pin(std::future::pending()),
         };
         match self.run(task).await? {
             Ended::Extracted(record, _) => Ok(record),
             Ended::Unwanted(record) => require_extractable(&record).map(|()| record),
-            Ended::Unpacked(_) | Ended::Abandoned => Err(Error::set_up("the extraction was stopped")),
+            Ended::Unpacked(_) => Err(Error::stopped()),
         }
     }
 
@@ -100,7 +108,8 @@ impl DynEngine {
     pub(crate) async fn run(&self, task: Task<'_>) -> Result<Ended, Error> {
         self.require_ready_for(task.id, task.author.actor)?;
         let key = self.key(task.id);
-        if let Some(record) = self.records.get(&key).await?.filter(|record| !(task.wanted)(record)) {
+        let is_done = |record: &Record| !(task.wanted)(record) && !self.awaits_escalation(record);
+        if let Some(record) = self.records.get(&key).await?.filter(is_done) {
             return Ok(Ended::Unwanted(record));
         }
         let span = tracing::info_span!(
@@ -119,11 +128,12 @@ impl DynEngine {
                 tracing::info!(findings = record.findings().len(), ?codes, "extracted");
             }
             Ok(_) => {}
+            Err(error) if error.is_stopped() => {}
             Err(error) => tracing::warn!(code = error.code(), "failed"),
         });
-        lease
-            .end(if matches!(ended, Ok(Ended::Extracted(..))) { Ending::Committed } else { Ending::Uncommitted })
-            .await;
+        // The write before a possible escalation leaves the lease standing.
+        let is_committed = matches!(ended, Ok(Ended::Extracted(..))) && self.escalation.is_none();
+        lease.end(if is_committed { Ending::Committed } else { Ending::Uncommitted }).await;
         ended
     }
 
@@ -141,41 +151,28 @@ impl DynEngine {
     }
 
     async fn run_leased(&self, task: Task<'_>, lease: &Lease) -> Result<Ended, Error> {
-        let Task { id, author, wanted, input, is_queued, on_throttle, abandoned } = task;
+        let Task { id, author, wanted, input, is_queued, calls, abandoned } = task;
         // Another worker may have finished between the first look and the claim.
-        let before = self.load_or_blank(id).await?;
-        if !wanted(&before) {
-            return Ok(Ended::Unwanted(before));
-        }
-        self.require_replaceable(&before).await?;
+        let record = self.load_or_blank(id).await?;
+        let tier = match wanted(&record) {
+            true if self.escalation.is_some() => Tier::First,
+            true => Tier::Only,
+            false if self.awaits_escalation(&record) => Tier::Stronger,
+            false => return Ok(Ended::Unwanted(record)),
+        };
+        self.require_replaceable(&record).await?;
 
-        let converse = async {
-            let input = match input.await? {
-                Loaded::Document(input) => with_conventions_of(&before, *input),
-                Loaded::Container(files) => {
-                    return self.write_unpacked(before.clone(), files, author.actor, lease).await.map(Either::Right);
-                }
-            };
-            let mut prepared = self.off_the_task(|engine| engine.prepare(input)).await??;
-            prepared.request = prepared.request.on_throttle(move || on_throttle());
-            self.ask(prepared).await.map(Either::Left)
-        };
-        let asked = match select(pin!(converse), select(abandoned, pin!(lease.lost()))).await {
-            Either::Left((Ok(Either::Left(asked)), _)) => asked,
-            Either::Left((Ok(Either::Right(parts)), _)) => return Ok(Ended::Unpacked(parts)),
-            Either::Left((Err(error), _)) => {
-                if is_queued && error.kind() == ErrorKind::Input {
-                    self.write_unreadable(before.clone(), &error, author, lease).await?;
-                }
-                return Err(error);
-            }
-            Either::Right((Either::Left(_), _)) => return Ok(Ended::Abandoned),
-            Either::Right((Either::Right(_), _)) => return Err(StoreError::from(StoreErrorKind::LeaseLost).into()),
-        };
-        let span = tracing::Span::current();
-        span.record("source_bytes", asked.input.source().text().len());
-        span.record("input_tokens", asked.usage.input_tokens()).record("output_tokens", asked.usage.output_tokens());
-        Ok(Ended::Extracted(self.write_asked(before, &asked, author, lease).await?, asked.usage))
+        let mut work = Work { author, lease, calls, abandoned, tier, record, usage: Usage::default() };
+        let ended = work.run(self, input).await;
+        let Work { record, usage, .. } = work;
+        let is_waiting = record.status == Status::Queued && (is_queued || record.body.part_of.is_some());
+        if let Err(error) = &ended
+            && is_waiting
+            && matches!(error.kind(), ErrorKind::Input | ErrorKind::Limit | ErrorKind::WrongStatus)
+        {
+            self.write_given_up(record, error, author.actor, lease).await.map_err(|error| error.with_usage(usage))?;
+        }
+        ended.map_err(|error| error.with_usage(usage))
     }
 }
 

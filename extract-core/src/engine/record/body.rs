@@ -6,7 +6,7 @@ use jiff::Timestamp;
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::{Amendment, Audit, RecordedFinding, Stream, Suggestion, Waiver};
+use super::{Amendment, Audit, PartOf, RecordedFinding, Sorting, Stream, Suggestion, Waiver};
 use crate::engine::stored_file::StoredFile;
 use crate::ground::__private::Conventions;
 
@@ -87,6 +87,31 @@ pub(crate) struct Body {
     /// The ids of the files in an unpacked container.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(crate) parts: Vec<String>,
+    /// For a file that an inbox has read, what it holds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) sorting: Option<Sorting>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) part_of: Option<PartOf>,
+    /// Its pages were sorted into other records.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) is_replaced: bool,
+    /// How many attempts at it may have been paid for.
+    #[serde(default)]
+    pub(crate) attempts: u32,
+    /// The stronger model that gave the value, or that failed to give a better one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) escalated_to: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) unfinished: Option<Unfinished>,
+}
+
+/// Says that the trail has parts of a long list which are not merged yet, and need not be paid for again.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Unfinished {
+    /// The number of the last entry before them.
+    pub(crate) after: u64,
+    /// A hash of the text and of the type that they were asked for.
+    pub(crate) digest: String,
 }
 
 /// Names a file of the store.

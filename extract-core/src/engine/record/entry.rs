@@ -1,6 +1,7 @@
 //! The entries of a record's trail: who did what, on which evidence. `Debug` shows no document data.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -49,12 +50,20 @@ pub enum Action {
     Correct,
     /// The record was drawn at random for a person to check.
     Audit,
+    /// A model was asked about some [pages](Entry::pages) alone, or about all of them and they were too many.
+    ExtractPart,
+    /// A model or a person said which documents a file holds.
+    Sort,
+    /// The parts of a sorted file were given their records.
+    Split,
+    /// A part of the file was erased, and so were the file's original, its text and the prompt that sorted it.
+    ErasePart,
 }
 
 impl Action {
     /// Whether it removes the record's files, and the data of the entries up to its own.
     pub(crate) fn erases(self) -> bool {
-        matches!(self, Action::Erase | Action::Unpack)
+        matches!(self, Action::Erase | Action::Unpack | Action::ErasePart)
     }
 
     /// Its name in JSON output, such as `submit_blocked`.
@@ -77,6 +86,10 @@ impl Action {
             Action::Acknowledge => "acknowledge",
             Action::Correct => "correct",
             Action::Audit => "audit",
+            Action::ExtractPart => "extract_part",
+            Action::Sort => "sort",
+            Action::Split => "split",
+            Action::ErasePart => "erase_part",
         }
     }
 }
@@ -153,6 +166,8 @@ pub(crate) struct EntryData {
     pub(crate) patch: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) reference: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) pages: Option<(u32, u32)>,
 }
 
 impl Entry {
@@ -230,6 +245,11 @@ impl Entry {
         self.data.reference.as_deref()
     }
 
+    /// The pages that an [`Action::ExtractPart`] asked about.
+    pub fn pages(&self) -> Option<RangeInclusive<u32>> {
+        self.data.pages.map(|(first, last)| first..=last)
+    }
+
     /// The JSON Pointer that was amended, or whose finding was waived.
     pub fn path(&self) -> Option<&str> {
         self.data.path.as_deref()
@@ -260,7 +280,7 @@ impl Entry {
         self.data.previous.as_deref()
     }
 
-    /// The record's whole value afterwards, as wire text. A failed extraction has none.
+    /// The record's whole value afterwards, as wire text, or a file's new sorting. A failed extraction has none.
     pub fn value(&self) -> Option<&str> {
         self.data.value.as_deref()
     }

@@ -12,13 +12,14 @@ pub(crate) mod pointer;
 pub(crate) mod printed;
 mod provenance;
 mod review;
+mod sorting;
 
 use std::fmt;
 
 use jiff::Timestamp;
 
 pub use audit::Audit;
-pub(crate) use body::{Body, FileReference, VersionedValue};
+pub(crate) use body::{Body, FileReference, Unfinished, VersionedValue};
 pub use call::{Answer, Call, SentMessage};
 pub(crate) use difference::Difference;
 pub use entry::{Action, Entry};
@@ -31,6 +32,8 @@ pub use finding::{RecordedFinding, Waivable};
 use pointer::is_within;
 pub use provenance::Provenance;
 pub use review::{Amendment, Waiver};
+pub use sorting::Part;
+pub(crate) use sorting::{FILES, OTHER, PartOf, Sorting};
 
 use super::key::{Key, Status};
 use super::store::{RecordRow, StoreError, StoreErrorKind};
@@ -252,6 +255,9 @@ impl PartialEq for Record {
     fn eq(&self, other: &Record) -> bool {
         let settled = |record: &Record| Body {
             failed_at: None,
+            attempts: 0,
+            escalated_to: None,
+            unfinished: None,
             stream: None,
             wording: String::new(),
             last_in_trail: None,

@@ -120,6 +120,12 @@ impl Record {
         if !self.parts().is_empty() {
             line.serialize_entry("parts", self.parts())?;
         }
+        if !self.sorting().is_empty() {
+            line.serialize_entry("sorting", self.sorting())?;
+        }
+        if let Some(file) = self.part_of() {
+            line.serialize_entry("part_of", file.id())?;
+        }
         line.serialize_entry("failure", &self.failure())
     }
 }
@@ -153,6 +159,8 @@ impl Serialize for Entry {
         if_present(&mut map, "model", self.model())?;
         if_present(&mut map, "usage", self.model().map(|_| PrintedUsage::new(self)))?;
         if_present(&mut map, "failure", self.failure())?;
+        if_present(&mut map, "first_page", self.pages().map(|pages| *pages.start()))?;
+        if_present(&mut map, "last_page", self.pages().map(|pages| *pages.end()))?;
         if_present(&mut map, "event", self.event())?;
         if_present(&mut map, "reference", self.reference())?;
         if_present(&mut map, "path", self.path())?;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::Records;
 use crate::engine::error::{Error, ErrorKind};
-use crate::engine::key::Status;
+use crate::engine::key::{Key, Status};
 use crate::engine::record::Record;
 use crate::engine::store::{Page, Query, RecordRow};
 
@@ -37,7 +37,8 @@ impl Records {
 
     /// The records of one document among those that match `query`: one for each type that it was read as.
     ///
-    /// `id` is the document's id or, if that is a file's hash, at least its first six characters.
+    /// `id` is the document's id or, if that is a file's hash, at least its first six characters. A part of a
+    /// file is named by that and its pages, as in `5f3a9c#3-5`.
     ///
     /// # Errors
     ///
@@ -46,11 +47,14 @@ impl Records {
         if id.is_empty() {
             return Err(Error::usage_error("the id is empty"));
         }
-        let mut listing = self.list(query.with_id_prefix(id));
+        let (start, pages) = split_part_id(id);
+        let mut listing = self.list(query.with_id_prefix(start));
         let (mut exact, mut begun, mut is_ambiguous) = (Vec::new(), Vec::<Record>::new(), false);
         while let Some(record) = listing.next().await? {
             if record.id() == id {
                 exact.push(record);
+            } else if split_part_id(record.id()).1 != pages {
+                // A file and its parts begin alike.
             } else if begun.first().is_none_or(|first| first.id() == record.id()) {
                 begun.push(record);
             } else {
@@ -62,10 +66,10 @@ impl Records {
             Ok(exact)
         } else if is_ambiguous {
             Err(Error::usage_error(format!("{missing}, and several ids begin with it; give more of it")))
-        } else if !begun.iter().any(|record| record.key().is_hash()) {
+        } else if !begun.iter().any(|record| Key::new("", split_part_id(record.id()).0).is_hash()) {
             // A short id of the caller's own must not be taken for the start of another.
             Err(Error::new(ErrorKind::NotFound, missing))
-        } else if id.len() < SHORTEST_PREFIX {
+        } else if start.len() < SHORTEST_PREFIX {
             Err(Error::usage_error(format!("give {SHORTEST_PREFIX} characters of the id at the least")))
         } else {
             Ok(begun)
@@ -97,6 +101,12 @@ impl Records {
         let words = self.words(&record).await?;
         Ok(query.words().iter().all(|word| words.0.binary_search(word).is_ok()).then_some(record))
     }
+}
+
+/// The id of a file's part, such as `5f3a9c#3-5`, as the file's id and the pages. Any other id has no pages.
+fn split_part_id(id: &str) -> (&str, &str) {
+    let is_hex = |start: &str| !start.is_empty() && start.bytes().all(|byte| byte.is_ascii_hexdigit());
+    id.split_once('#').filter(|(start, _)| is_hex(start)).unwrap_or((id, ""))
 }
 
 /// Some of the records that match a query. It serializes as `{"records": [...], "next": ...}`.

@@ -15,7 +15,7 @@ pub use listing::{Listing, RecordPage};
 pub use outbox::EventPage;
 
 use super::error::{Error, ErrorKind};
-use super::key::Key;
+use super::key::{Key, Status};
 use super::record::{Entry, FileReference, Provenance, Record, encoding};
 use super::store::{Store, StoreError, StoreErrorKind};
 use super::stored_file::StoredFile;
@@ -58,12 +58,17 @@ impl Records {
         Ok(Some(stored_source::restore(&stored).ok_or_else(unreadable)?))
     }
 
-    /// The file that a record was read from.
+    /// The file that a record was read from. For a part, that is the whole file, until any of its parts is erased.
     ///
     /// There is none if the document was given as text, the record is erased, the first release wrote it, or the store
     /// [keeps no files](Store::file_store).
     pub async fn original(&self, record: &Record) -> Result<Option<StoredFile>, Error> {
-        Ok(self.files(record.key(), record.body.original.iter().collect()).await?.pop())
+        let file = match record.part_of().filter(|_| record.status != Status::Erased) {
+            Some(file) => self.get(&file).await?,
+            None => None,
+        };
+        let holder = file.as_ref().unwrap_or(record);
+        Ok(self.files(holder.key(), holder.body.original.iter().collect()).await?.pop())
     }
 
     /// Why the value at `pointer` is what it is: who or what set it, where it is printed, and its history. The pointer
