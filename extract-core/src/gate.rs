@@ -85,6 +85,9 @@ impl<'a, T: Document> Gate<'a, T> {
     pub(crate) fn rules(&self, value: &T, cap: usize) -> Report {
         let mut run = Run::new(self.grounding, cap);
         value.__rules(self.context, &Path::Root, &mut run);
+        if !run.lists.is_empty() {
+            run.check_lists(&|sink| value.__write(sink));
+        }
         run.finish()
     }
 }

@@ -6,7 +6,8 @@ use std::ops::Range;
 
 use serde_core::ser::{Serialize, SerializeStruct, Serializer};
 
-use crate::rules::Gap;
+use crate::ground::Place;
+use crate::rules::{Gap, MissedRow};
 use crate::shape::{Rule, Shape, Waive};
 
 /// A report lists this many findings at the most.
@@ -28,8 +29,8 @@ impl Report {
         &self.findings
     }
 
-    /// The checks that had nothing to go on, and are allowed to: a `warn` or an `if_known` rule over a null, and
-    /// grounding after `without_source`.
+    /// The checks that had nothing to go on, and are allowed to: a `warn` or an `if_known` rule over a null,
+    /// grounding after `without_source`, and `complete` on an empty list.
     pub fn skipped(&self) -> &[Skipped] {
         &self.skipped
     }
@@ -96,7 +97,7 @@ impl Collector {
 
 /// One fault. Its [`gate`](Self::gate) and [`code`](Self::code) together identify its kind.
 ///
-/// It serializes as `{"gate", "path", "code", "severity", "message"}`, and `"rule"` if it has one.
+/// It serializes as `{"gate", "path", "code", "severity", "message"}`, and `"rule"` and `"place"` if it has them.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Finding {
     pub(crate) gate: u8,
@@ -112,6 +113,7 @@ pub struct Finding {
     /// Each operand that a rule compared, and its value. This is document data.
     pub(crate) compared: Vec<(&'static str, String)>,
     pub(crate) origin: Option<Origin>,
+    pub(crate) row: Option<Box<MissedRow>>,
 }
 
 /// The rule behind a finding, with what it takes to put that in words.
@@ -144,7 +146,19 @@ impl Finding {
     pub(crate) fn new(gate: u8, code: &'static str, path: String, message: impl Into<Cow<'static, str>>) -> Finding {
         let (severity, message) = (Severity::Error, message.into());
         let (scope, compared) = (Vec::new(), Vec::new());
-        Finding { gate, code, path, severity, rule: None, message, span: None, scope, compared, origin: None }
+        Finding {
+            gate,
+            code,
+            path,
+            severity,
+            rule: None,
+            message,
+            span: None,
+            scope,
+            compared,
+            origin: None,
+            row: None,
+        }
     }
 
     /// The gate that found it: 1 for syntax, 2 for shape, 3 for rules.
@@ -175,6 +189,11 @@ impl Finding {
     /// What was expected, in words.
     pub fn message(&self) -> &str {
         &self.message
+    }
+
+    /// For `row_missed`, where the source prints the row.
+    pub fn place(&self) -> Option<&Place> {
+        self.row.as_ref().map(|row| &row.place)
     }
 
     /// The pointers of the values that the verdict rests on.
@@ -214,7 +233,7 @@ impl Skipped {
         &self.path
     }
 
-    /// The code that it would have had: a rule's name, or `not_in_source`.
+    /// The code that it would have had: a rule's name, `not_in_source` or `row_missed`.
     pub fn code(&self) -> &str {
         self.code
     }
@@ -301,7 +320,8 @@ impl Serialize for Report {
 
 impl Serialize for Finding {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut object = serializer.serialize_struct("Finding", 5 + usize::from(self.rule.is_some()))?;
+        let optional = usize::from(self.rule.is_some()) + usize::from(self.row.is_some());
+        let mut object = serializer.serialize_struct("Finding", 5 + optional)?;
         object.serialize_field("gate", &self.gate)?;
         object.serialize_field("path", &self.path)?;
         object.serialize_field("code", self.code)?;
@@ -309,6 +329,9 @@ impl Serialize for Finding {
         object.serialize_field("message", &*self.message)?;
         if let Some(rule) = self.rule {
             object.serialize_field("rule", rule)?;
+        }
+        if let Some(place) = self.place() {
+            object.serialize_field("place", place)?;
         }
         object.end()
     }

@@ -47,6 +47,7 @@ use proc_macro::TokenStream;
 /// | field | `grounded` | blocks with `not_in_source` when the source does not print the value |
 /// | field | `grounded(any_sign)`, `grounded(any_year)` | it may be printed with the other sign; or as a day and a month alone |
 /// | a root's list | `long` | the engine may ask for it in parts, by pages |
+/// | list | `complete` | blocks with `row_missed` where the source prints a row that no item covers |
 /// | field | `since = N` | may be absent from data older than version N |
 /// | field | `from_str` | any `FromStr + Display` type, as a string |
 /// | field | `recursive` | closes a cycle of types |

@@ -86,6 +86,19 @@ pub const fn long(field: &Field) {
     }
 }
 
+/// Checks `complete`.
+#[track_caller]
+pub const fn complete(field: &Field) {
+    let Shape::List(item) = field.shape.value() else {
+        return refuse(&["`complete` goes on a list; move it to the `Vec` that has an item for each printed row"]);
+    };
+    if matches!(item.value(), Shape::Bool) {
+        refuse(&[
+            "`complete` finds a row by its item's values, and no source prints a `bool`; write a struct for the row",
+        ]);
+    }
+}
+
 /// Checks `identifier`.
 #[track_caller]
 pub const fn identifier(field: &Field) {

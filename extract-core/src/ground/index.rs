@@ -47,10 +47,21 @@ impl Index {
     }
 
     pub(super) fn find(&self, leaf: &Leaf) -> Hits<'_> {
-        let key = match &leaf.value {
+        if leaf.lenient { self.find_leniently(&leaf.value) } else { self.find_exactly(&leaf.value) }
+    }
+
+    /// The places of a value; of a number with either sign, and of a date with or without its year.
+    pub(super) fn find_leniently(&self, value: &Scalar) -> Hits<'_> {
+        match value {
+            Scalar::Number(number) if !number.inexact => self.lenient.any_sign(self, *number),
+            Scalar::Date(date) => self.lenient.any_year(self, *date),
+            other => self.find_exactly(other),
+        }
+    }
+
+    fn find_exactly(&self, value: &Scalar) -> Hits<'_> {
+        let key = match value {
             Scalar::Bool(_) => None,
-            Scalar::Number(number) if leaf.lenient && !number.inexact => return self.lenient.any_sign(self, *number),
-            Scalar::Date(date) if leaf.lenient => return self.lenient.any_year(self, *date),
             Scalar::Number(number) => Some(Key::number(*number)).filter(|_| !number.inexact),
             Scalar::Date(date) => Some(Key::Date(*date)),
             Scalar::Text(text) | Scalar::Spelled(Spelling::Uuid, text) => return self.text(text),

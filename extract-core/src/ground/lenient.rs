@@ -1,4 +1,4 @@
-//! The further places that `any_sign` and `any_year` allow. Nothing here is built for a type that has neither.
+//! The further places that `any_sign` and `any_year` allow. Nothing here is built until it is asked for.
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};

@@ -25,6 +25,7 @@ mod rows;
 mod sign;
 mod source;
 mod stored;
+pub(crate) mod table;
 mod text;
 mod tokens;
 mod transcript;

@@ -187,7 +187,8 @@ impl<'a> Walk<'a> {
 
     const fn field(&mut self, field: &'static Field, keyed: bool, holder: Part) {
         let flags = field.needed as u64 | (field.grounded as u64) << 1 | (field.flatten as u64) << 2;
-        let flags = flags | (field.any_sign as u64) << 3 | (field.any_year as u64) << 4 | (field.long as u64) << 5;
+        let flags = flags | (field.any_sign as u64) << 3 | (field.any_year as u64) << 4;
+        let flags = flags | (field.long as u64) << 5 | (field.complete as u64) << 6;
         let mut hash = Hash::NEW.description(field.description).constraints(field.constraints);
         hash = hash.word(flags).word(field.since as u64).renames(field.renamed_from);
         if let Some(identifier) = field.identifier {

@@ -4,6 +4,7 @@
 //! type-checks it, and a null or an overflow travels to the top.
 
 mod callback;
+mod complete;
 mod fields;
 pub mod functions;
 mod lists;
@@ -12,6 +13,7 @@ mod operand;
 mod path;
 mod trace;
 
+pub(crate) use complete::MissedRow;
 pub use num::Num;
 pub use operand::{Civil, Operand, Text};
 pub use path::Path;
@@ -54,6 +56,8 @@ pub enum Grounding<'s> {
 pub struct Run<'s> {
     found: Collector,
     grounding: Grounding<'s>,
+    /// The `complete` lists that are yet to be checked, by pointer.
+    pub(crate) lists: Vec<String>,
 }
 
 /// A rule, and the value that it runs on.
@@ -73,7 +77,7 @@ type Item = (&'static [&'static str], usize);
 impl<'s> Run<'s> {
     #[inline]
     pub(crate) fn new(grounding: Grounding<'s>, cap: usize) -> Run<'s> {
-        Run { found: Collector::new(cap), grounding }
+        Run { found: Collector::new(cap), grounding, lists: Vec::new() }
     }
 
     #[inline]

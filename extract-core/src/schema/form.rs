@@ -79,6 +79,7 @@ struct Said {
     nullable: bool,
     needed: bool,
     long: bool,
+    complete: bool,
     grounded: bool,
     identifier: Option<Identifier>,
     /// Each with the number of lists that it has yet to enter.
@@ -113,8 +114,13 @@ impl Said {
             }
         }
         members.extend(self.identifier.map(|identifier| ("identifier", identifier.name().into())));
-        let flags =
-            [("nullable", self.nullable), ("needed", self.needed), ("grounded", self.grounded), ("long", self.long)];
+        let flags = [
+            ("nullable", self.nullable),
+            ("needed", self.needed),
+            ("grounded", self.grounded),
+            ("long", self.long),
+            ("complete", self.complete),
+        ];
         members.extend(flags.into_iter().filter(|(_, is_set)| *is_set).map(|(key, _)| (key, Json::Bool(true))));
         Json::object(members.into_iter().chain(description(self.description)).chain(parts))
     }
@@ -133,6 +139,7 @@ impl Writer {
         let mut said = said.described(field.description);
         said.needed |= field.needed;
         said.long |= field.long;
+        said.complete |= field.complete;
         said.grounded |= field.grounded;
         said.identifier = said.identifier.or(field.identifier);
         said.constraints.extend(field.constraints.iter().map(|constraint| (constraint.depth, constraint)));

@@ -171,6 +171,8 @@ pub struct Field {
     pub any_year: bool,
     /// The root's list that may be asked for in parts.
     pub long: bool,
+    /// The source must print no row like those of this list's items that none of them covers.
+    pub complete: bool,
     /// Its earlier wire names, the oldest first.
     pub renamed_from: &'static [Renamed],
 }
@@ -247,6 +249,7 @@ impl Field {
         any_sign: false,
         any_year: false,
         long: false,
+        complete: false,
         renamed_from: &[],
     };
 }

@@ -14,8 +14,12 @@ pub(crate) use rule::authored;
 use crate::document::Document;
 use crate::json::Json;
 use crate::report::{Finding, Report};
+use crate::rules::MissedRow;
 use crate::shape::Root;
 use label::Spot;
+
+/// The most characters of a missed row that words quote.
+const QUOTED: usize = 200;
 
 impl Report {
     /// Each of the [`findings`](Self::findings) in a clerk's words, in the same order. `reply` is the text that the
@@ -67,6 +71,9 @@ impl<'a> Words<'a> {
         if finding.gate == 1 {
             return format!("The data cannot be read: {}.", finding.message);
         }
+        if let Some(row) = &finding.row {
+            return self.of_row(&finding.path, row);
+        }
         match &finding.origin {
             Some(origin) => authored(finding).unwrap_or_else(|| rule::made(self, finding, origin)),
             None => self.of_field(finding),
@@ -75,6 +82,16 @@ impl<'a> Words<'a> {
 
     fn spot(&self, pointer: &str) -> Spot<'_> {
         Spot::find(self.root, pointer, self.value.get_or_init(|| Json::parse(self.text).ok()).as_ref())
+    }
+
+    /// `path` is where the row would be inserted.
+    fn of_row(&self, path: &str, row: &MissedRow) -> String {
+        let (list, index) = path.rsplit_once('/').unwrap_or_default();
+        let at = if index == "0" { "before the first row".to_owned() } else { format!("after row {index}") };
+        let words = Vec::from_iter(row.text.split_whitespace().filter(|word| *word != "|")).join(" ");
+        let (shown, more) = words.char_indices().nth(QUOTED).map_or((&*words, ""), |(end, _)| (&words[..end], "…"));
+        let shown = shown.replace(|c: char| c.is_control() || matches!(c, '\u{202a}'..='\u{202e}'), "");
+        format!("{} lacks a row {at}. Page {} prints “{shown}{more}”.", self.spot(list).label, row.place.page())
     }
 
     /// A finding of gate 2, or one of `needed`, `grounded` or `identifier`.
@@ -98,6 +115,9 @@ impl<'a> Words<'a> {
             "ambiguous" => format!("{stated}, but what the document prints can also be read another way."),
             "unchecked" if finding.path.is_empty() => {
                 "The rules cannot be checked, because the data that they compare with was not given.".to_owned()
+            }
+            "unchecked" if finding.message.contains("missed rows") => {
+                format!("{label} cannot be checked for missed rows, as its rows were not found in the document's text.")
             }
             "unchecked" => format!("{stated}, but there is no text of the document to check that against."),
             _ => format!("{stated}, but should be {expected}."),

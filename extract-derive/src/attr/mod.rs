@@ -28,7 +28,7 @@ pub(crate) enum Place {
 /// The keys that only a root takes, besides `document`.
 pub(crate) const ROOT_KEYS: [&str; 7] = ["version", "prompt", "providers", "locked", "max_bytes", "key", "migrate"];
 const TYPE_KEYS: [&str; 5] = ["document", "context", "rule", "warn", "crate"];
-const FIELD_KEYS: [&str; 6] = ["needed", "grounded", "since", "from_str", "recursive", "long"];
+const FIELD_KEYS: [&str; 7] = ["needed", "grounded", "since", "from_str", "recursive", "long", "complete"];
 /// The keys that are about a name, and so go on a field or on a variant.
 const NAME_KEYS: [&str; 2] = ["label", "renamed_from"];
 /// The key that goes on a field or on a newtype, and is no constraint.

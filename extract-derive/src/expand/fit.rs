@@ -19,7 +19,7 @@ pub(super) fn checks(item: &Item<'_>) -> TokenStream {
                 let span = field.attrs.serde.flatten.unwrap_or_else(|| field.ty.span());
                 checks.extend(call(span, "merged", &quote!(__shape, #variant, #index)));
             }
-            for key in ["needed", "grounded", "since", "long"] {
+            for key in ["needed", "grounded", "since", "long", "complete"] {
                 checks.extend(field.attrs.span(key).map(|span| call(span, key, &own)));
             }
             checks.extend(field.attrs.identifier.as_ref().map(|key| call(key.span(), "identifier", &own)));

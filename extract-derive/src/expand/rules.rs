@@ -64,7 +64,8 @@ fn arm(item: &Item<'_>, path: &TokenStream, fields: &Fields<'_>, variant: usize,
         };
         let identifier = field.attrs.identifier.is_some().then(|| of_leaves(quote!(identifier)));
         let grounded = field.attrs.has("grounded").then(|| of_leaves(quote!(grounded)));
-        quote!(#children #needed #identifier #grounded)
+        let complete = field.attrs.has("complete").then(|| quote!(__run.complete(#path);));
+        quote!(#children #needed #identifier #grounded #complete)
     });
     let pattern = bind_values(path, fields);
     quote!(#pattern => { #step #(#checks)* })

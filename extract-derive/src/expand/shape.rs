@@ -101,6 +101,7 @@ fn field(field: &Field<'_>) -> TokenStream {
         ("needed", attrs.has("needed")),
         ("grounded", attrs.has("grounded")),
         ("long", attrs.has("long")),
+        ("complete", attrs.has("complete")),
         ("flatten", field.is_flattened()),
     ]);
     let (since, identifier, latitude) = (attrs.since.iter(), attrs.identifier.iter(), attrs.latitude.iter());

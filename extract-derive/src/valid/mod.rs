@@ -38,7 +38,8 @@ pub(crate) fn check(item: &Item<'_>, errors: &mut Errors) {
     for fields in item.groups() {
         fields.wire.iter().for_each(|field| check_field(item, field, errors));
         for field in &fields.skipped {
-            let keys = ["needed", "grounded", "since", "from_str", "long", "identifier", "label", "renamed_from"];
+            let keys =
+                ["needed", "grounded", "since", "from_str", "long", "complete", "identifier", "label", "renamed_from"];
             let keys = keys.into_iter().filter_map(|key| field.attrs.span(key));
             if let Some(span) =
                 field.attrs.constraints.iter().map(|constraint| constraint.key.span()).chain(keys).next()

@@ -144,6 +144,7 @@ impl Collector {
             ("any_sign", field.any_sign, String::new()),
             ("any_year", field.any_year, String::new()),
             ("long", field.long, String::new()),
+            ("complete", field.complete, String::new()),
             ("since", field.since > 0, field.since.to_string()),
             ("local", local > 0, local.to_string()),
         ] {
