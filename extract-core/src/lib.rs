@@ -60,6 +60,8 @@ mod json;
 mod key;
 mod leaf;
 mod lock;
+#[cfg(feature = "engine")]
+mod long;
 mod migrate;
 mod number;
 mod parsed;
@@ -116,6 +118,8 @@ pub mod __private {
     pub use crate::json::*;
     pub use crate::leaf::*;
     pub use crate::lock::__private as lock;
+    #[cfg(feature = "engine")]
+    pub use crate::long::{Disagreement, Excerpts, Long, Merged, Part};
     pub use crate::number::Number;
     pub use crate::parsed::Parsed;
     pub use crate::pattern::*;

@@ -14,6 +14,8 @@ mod path;
 mod trace;
 
 pub(crate) use complete::MissedRow;
+#[cfg(feature = "engine")]
+pub(crate) use complete::ROW_MISSED;
 pub use num::Num;
 pub use operand::{Civil, Operand, Text};
 pub use path::Path;

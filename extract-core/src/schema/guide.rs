@@ -1,12 +1,17 @@
 //! The instructions: the type's prompt, and a guide to its fields for models that never see the schema.
 
+use super::Extent;
 use super::keyword::Keyword;
 use super::tree::{Kind, Node, ROOT, Tree};
 use crate::shape::Root;
 
 /// The prompt, and a guide to the fields. It holds no Rust name and nothing `local`.
 pub fn instructions(root: &'static Root) -> String {
-    let tree = Tree::of(root);
+    of_extent(root, Extent::Whole)
+}
+
+pub(super) fn of_extent(root: &'static Root, extent: Extent) -> String {
+    let tree = Tree::of(root).for_extent(extent);
     let mut guide = Guide { tree: &tree, first_use: vec![None; tree.types.len()], nullable: false, lines: Vec::new() };
     let mut paragraphs = vec![root.prompt.trim_start_matches('\u{feff}').trim().replace("\r\n", "\n")];
     if let Some(document) = tree.types.get(ROOT) {

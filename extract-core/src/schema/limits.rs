@@ -4,10 +4,10 @@
 
 use std::fmt;
 
-use super::Dialect;
 use super::measure::{self, Usage};
+use super::{Dialect, Extent};
 use crate::const_text::ConstText;
-use crate::shape::Root;
+use crate::shape::{Root, Shape};
 
 /// A limit that a type is past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,18 +56,36 @@ const fn first_past(mut counts: &[(Counted, usize, usize)]) -> Option<Breach> {
     None
 }
 
-pub(super) fn check(root: &Root, dialect: Dialect, usage: &Usage) -> Result<(), SchemaError> {
-    breach(dialect, usage).map_or(Ok(()), |breach| Err(SchemaError { document: root.name, dialect, breach }))
+pub(super) fn check(root: &Root, extent: Extent, dialect: Dialect, usage: &Usage) -> Result<(), SchemaError> {
+    breach(dialect, usage).map_or(Ok(()), |breach| Err(SchemaError { document: root.name, extent, dialect, breach }))
 }
 
 /// The build error for a document that is past the limits of one of its providers.
 pub const fn build_error(root: &Root, dialect: Dialect) -> Option<ConstText> {
+    match past_limits(root, Extent::Whole, dialect) {
+        None if has_long(root.shape) => past_limits(root, Extent::Part, dialect),
+        whole => whole,
+    }
+}
+
+const fn has_long(shape: &Shape) -> bool {
+    let Some(mut fields) = shape.fields() else { return false };
+    while let [field, rest @ ..] = fields {
+        if field.long || (field.flatten && has_long(field.shape)) {
+            return true;
+        }
+        fields = rest;
+    }
+    false
+}
+
+const fn past_limits(root: &Root, extent: Extent, dialect: Dialect) -> Option<ConstText> {
     if matches!(dialect, Dialect::Full | Dialect::LlamaCpp) {
         return None;
     }
-    let Some(usage) = measure::at_build_time(root) else { return None };
+    let Some(usage) = measure::at_build_time(root, extent) else { return None };
     let Some(breach) = breach(dialect, &usage) else { return None };
-    let text = SchemaError { document: root.name, dialect, breach }.text();
+    let text = SchemaError { document: root.name, extent, dialect, breach }.text();
     Some(text.and(", or declare `providers(...)` without `").and(dialect.name()).and("`"))
 }
 
@@ -77,6 +95,7 @@ pub const fn build_error(root: &Root, dialect: Dialect) -> Option<ConstText> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SchemaError {
     document: &'static str,
+    extent: Extent,
     dialect: Dialect,
     breach: Breach,
 }
@@ -88,7 +107,11 @@ impl SchemaError {
     }
 
     const fn text(&self) -> ConstText {
-        let (text, dialect) = (ConstText::of(&["the document `", self.document, "` has "]), self.dialect.name());
+        let has = match self.extent {
+            Extent::Whole => "` has ",
+            _ => "` is asked for in parts, where each key beside its `long` list is an `Option`; a part has ",
+        };
+        let (text, dialect) = (ConstText::of(&["the document `", self.document, has]), self.dialect.name());
         match self.breach {
             Breach::Recursion { field } => text
                 .and("recursion at the field `")
@@ -104,6 +127,10 @@ impl SchemaError {
                 .and("` needs at least 1: give it a field"),
             Breach::Count { of, count, limit } => {
                 let (what, way_out) = of.words();
+                let way_out = match (self.extent, of) {
+                    (Extent::Part, Counted::Unions) => "group some of those keys in a struct, remove `long`",
+                    _ => way_out,
+                };
                 let mut text = text.and_number(count).and(" ").and(what);
                 if let Counted::Depth { field } = of {
                     text = text.and(" at the field `").and(field).and("`");

@@ -4,6 +4,7 @@
 //! Depth is counted as OpenAI's Java SDK counts it: the root is 0, and each property, `items`, `anyOf` branch and
 //! definition adds 1.
 
+use super::Extent;
 use crate::shape::{Body, Check, Data, Description, Field, Named, Root, Shape, Tagging, Variant};
 
 /// An enum with more values than this has a limit of its own on their length.
@@ -58,24 +59,24 @@ impl Usage {
 }
 
 /// The usage, in constant code; `None` for more than 16,384 types, which `schema` is left to judge.
-pub(super) const fn at_build_time(root: &Root) -> Option<Usage> {
+pub(super) const fn at_build_time(root: &Root, extent: Extent) -> Option<Usage> {
     // The compiler allows 128 frames, and a level of types takes up to four.
     const LEVELS: usize = 28;
-    match measure(root, &mut [Slot::EMPTY; 64], LEVELS) {
-        None => measure(root, &mut [Slot::EMPTY; 1 << 14], LEVELS),
+    match measure(root, extent, &mut [Slot::EMPTY; 64], LEVELS) {
+        None => measure(root, extent, &mut [Slot::EMPTY; 1 << 14], LEVELS),
         small => small,
     }
 }
 
-pub(super) fn at_run_time(root: &Root) -> Usage {
+pub(super) fn at_run_time(root: &Root, extent: Extent) -> Usage {
     let mut sizes = (6..usize::BITS).map(|power| 1 << power);
-    sizes.find_map(|size| measure(root, &mut vec![Slot::EMPTY; size], usize::MAX)).unwrap_or(Usage::NONE)
+    sizes.find_map(|size| measure(root, extent, &mut vec![Slot::EMPTY; size], usize::MAX)).unwrap_or(Usage::NONE)
 }
 
 /// The first pass finds the types with several uses, which become definitions. The second counts.
-const fn measure(root: &Root, slots: &mut [Slot], levels: usize) -> Option<Usage> {
+const fn measure(root: &Root, extent: Extent, slots: &mut [Slot], levels: usize) -> Option<Usage> {
     let Shape::Named(named) = root.shape else { return Some(Usage::NONE) };
-    let mut walk = Walk { slots, len: 0, pass: 1, levels, field: "", usage: Usage::NONE };
+    let mut walk = Walk { slots, len: 0, pass: 1, levels, open: extent.open_levels(), field: "", usage: Usage::NONE };
     walk.used(named, 0, false, false);
     if walk.len > walk.slots.len() {
         return None;
@@ -111,6 +112,8 @@ struct Walk<'a> {
     pass: u8,
     /// How many more types may be entered, one inside the other.
     levels: usize,
+    /// How many levels of structs from here on have nullable keys, as in a part's schema.
+    open: usize,
     /// The Rust name of the last named field.
     field: &'static str,
     usage: Usage,
@@ -180,9 +183,12 @@ impl Walk<'_> {
                 depth = 1;
             }
             self.levels -= 1;
+            if (shared && index > 0) || !matches!(named.body, Body::Struct(_)) {
+                self.open = 0;
+            }
             self.slots[index].unions = match named.body {
                 Body::Struct(fields) => self.keys(fields, depth, false, Some(named.name)),
-                Body::Newtype(field) => self.value(field, depth, is_said(named.description)),
+                Body::Newtype(field) => self.value(field, depth, is_said(named.description), false),
                 Body::Enum(tagging, variants) => self.variants(named.name, tagging, variants, depth),
             };
             self.levels += 1;
@@ -204,7 +210,11 @@ impl Walk<'_> {
                 _ => {
                     self.field = field.ident;
                     self.key(field.name, depth + 1);
-                    self.value(field, depth + 1, false)
+                    let open = self.open;
+                    self.open = if field.long { 0 } else { open.saturating_sub(1) };
+                    let unions = self.value(field, depth + 1, false, open > 0 && !field.long);
+                    self.open = open;
+                    unions
                 }
             });
         }
@@ -214,15 +224,15 @@ impl Walk<'_> {
         unions
     }
 
-    const fn value(&mut self, field: &Field, mut depth: usize, mut described: bool) -> usize {
-        let (mut unions, mut nullable, mut set) = (0_usize, false, smallest_set(field, None));
+    const fn value(&mut self, field: &Field, mut depth: usize, mut described: bool, mut nullable: bool) -> usize {
+        let (mut unions, mut set) = (0_usize, smallest_set(field, None));
         let mut shape = field.shape;
         described |= is_said(field.description);
         loop {
             match (shape, self.resolve(shape)) {
                 (Shape::Nullable(inner), _) => (shape, nullable) = (inner, true),
                 (Shape::List(item), _) => {
-                    unions += nullable as usize;
+                    (unions, self.open) = (unions + nullable as usize, 0);
                     (shape, depth, nullable, described) = (item, depth + 1, false, false);
                 }
                 (Shape::Named(_), Some(Named { body: Body::Newtype(inner), description, .. })) => {
@@ -277,7 +287,9 @@ impl Walk<'_> {
                 (_, Data::Unit) => 0,
                 (Tagging::Internal(_), _) => self.keys(data.fields(), content, matches!(data, Data::Newtype(_)), None),
                 (_, Data::Struct(fields)) => self.keys(fields, content, false, Some(owner)),
-                (_, Data::Newtype(field)) => self.value(field, content, content == branch && is_said(*description)),
+                (_, Data::Newtype(field)) => {
+                    self.value(field, content, content == branch && is_said(*description), false)
+                }
             });
         }
         self.usage.add_enum(words, length);

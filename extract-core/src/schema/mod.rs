@@ -60,7 +60,29 @@ pub mod __private {
 
     /// What a document takes up of OpenAI's and Anthropic's limits.
     pub fn usage(root: &'static crate::shape::Root) -> super::measure::Usage {
-        super::measure::at_run_time(root)
+        super::measure::at_run_time(root, super::Extent::Whole)
+    }
+}
+
+/// How much of a document a schema asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Extent {
+    Whole,
+    /// Some pages of it. The root's keys beside its `long` list are nullable.
+    Part,
+    /// So are the keys of each struct under those that is used nowhere else, as its values may be on different pages.
+    #[cfg_attr(not(feature = "engine"), allow(dead_code))]
+    DeepPart,
+}
+
+impl Extent {
+    /// How many levels of structs have nullable keys.
+    const fn open_levels(self) -> usize {
+        match self {
+            Extent::Whole => 0,
+            Extent::Part => 1,
+            Extent::DeepPart => usize::MAX,
+        }
     }
 }
 
@@ -72,9 +94,25 @@ pub fn schema(root: &'static Root, dialect: Dialect) -> Result<Schema, SchemaErr
 /// The declared schema, with each `grounded` date narrowed to these dates. A field stays as declared if none of them
 /// is in its range, or if they would take the schema past the provider's limits.
 pub fn narrowed(root: &'static Root, dialect: Dialect, dates: &[Date]) -> Result<Schema, SchemaError> {
-    let usage = measure::at_run_time(root);
-    limits::check(root, dialect, &usage)?;
-    let tree = Tree::of(root);
+    build(root, Extent::Whole, dialect, dates)
+}
+
+/// The schema of a part of a document with a `long` list.
+#[cfg(feature = "engine")]
+pub(crate) fn of_part(root: &'static Root, dialect: Dialect, dates: &[Date]) -> Result<Schema, SchemaError> {
+    build(root, Extent::DeepPart, dialect, dates).or_else(|_| build(root, Extent::Part, dialect, dates))
+}
+
+/// The instructions for such a part.
+#[cfg(feature = "engine")]
+pub(crate) fn part_instructions(root: &'static Root) -> String {
+    guide::of_extent(root, Extent::DeepPart)
+}
+
+fn build(root: &'static Root, extent: Extent, dialect: Dialect, dates: &[Date]) -> Result<Schema, SchemaError> {
+    let usage = measure::at_run_time(root, extent);
+    limits::check(root, extent, dialect, &usage)?;
+    let tree = Tree::of(root).for_extent(extent);
     let json = Renderer::new(&tree, dialect, Narrowing::new(dates, dialect, usage)).document(root.name);
     Ok(Schema { text: json.to_string(), json, root, dialect, unenforced: OnceLock::new() })
 }

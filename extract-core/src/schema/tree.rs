@@ -3,10 +3,13 @@
 
 use std::collections::HashMap;
 
+use super::Extent;
 use super::keyword::{Keyword, intersect};
 use crate::json::Json;
 use crate::number::Number;
-use crate::shape::{Body, Bound, Constraint, Data, Description, Field, Named, Root, Shape, Spelling, Tagging, Variant};
+use crate::shape::{
+    Body, Bound, Constraint, Data, Description, Field, Named, Root, Shape, Spelling, Tagging, Variant, keyed,
+};
 
 /// A document and the types in it.
 pub(super) struct Tree {
@@ -59,6 +62,29 @@ impl Tree {
         let mut builder = Builder::default();
         builder.value(root.shape, Node::default(), Pending::new(), false);
         Tree { types: builder.types }
+    }
+
+    pub(super) fn for_extent(mut self, extent: Extent) -> Tree {
+        self.open(ROOT, extent.open_levels());
+        self
+    }
+
+    /// Makes the keys of a struct nullable, and so on for this many `levels`. `measure` counts the same.
+    fn open(&mut self, index: usize, levels: usize) {
+        let Some(Type { named, node, .. }) = self.types.get_mut(index).filter(|_| levels > 0) else { return };
+        let (Body::Struct(fields), Kind::Object(keys)) = (named.body, &mut node.kind) else { return };
+        let mut inner = Vec::new();
+        for (field, (_, node)) in keyed(fields).into_iter().zip(keys) {
+            if field.long {
+                node.keywords.retain(|keyword| !matches!(keyword, Keyword::MinItems(_)));
+                node.public.retain(|keyword| !matches!(keyword, Keyword::MinItems(_)));
+                continue;
+            }
+            node.nullable = true;
+            inner.extend(if let Kind::Use(index) = node.kind { Some(index) } else { None });
+        }
+        inner.retain(|index| self.types.get(*index).is_some_and(|used| used.uses == 1));
+        inner.into_iter().for_each(|index| self.open(index, levels - 1));
     }
 }
 

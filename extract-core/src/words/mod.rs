@@ -10,6 +10,8 @@ use std::cell::OnceCell;
 
 pub use label::label_at;
 pub(crate) use rule::authored;
+#[cfg(feature = "engine")]
+pub(crate) use value::quoted;
 
 use crate::document::Document;
 use crate::json::Json;

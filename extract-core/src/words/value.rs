@@ -8,7 +8,7 @@ use crate::show::clipped;
 const LONGEST: usize = 80;
 
 /// The value, with free text in quotation marks. An object has no words, unless it is a variant.
-pub(super) fn quoted(value: &Json, shape: Option<&Shape>) -> Option<String> {
+pub(crate) fn quoted(value: &Json, shape: Option<&Shape>) -> Option<String> {
     let is_spelled = matches!(shape.map(Shape::resolved), Some(Shape::Spelled(_)));
     let is_free_text = matches!(value, Json::String(_)) && !is_spelled && variant(value, shape).is_none();
     bare(value, shape).map(|words| if is_free_text || words.is_empty() { format!("“{words}”") } else { words })

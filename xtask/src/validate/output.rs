@@ -123,5 +123,9 @@ fn member(key: &str, map: &BTreeMap<String, impl Serialize>) -> String {
 }
 
 fn reason(code: &str) -> &'static str {
-    if code == "not_in_source" { "there is no --source" } else { "a value that it reads is null" }
+    match code {
+        "not_in_source" => "there is no --source",
+        "row_missed" => "there is no --source, or the list is empty",
+        _ => "a value that it reads is null",
+    }
 }

@@ -1,6 +1,7 @@
 //! Moving what points into a value when that value changes, and letting lapse what was given for values that are gone.
 
 use super::compare::same;
+use super::missed;
 use crate::engine::record::{Body, RecordedFinding};
 use crate::json::Json;
 
@@ -69,7 +70,9 @@ impl<'a> Succession<'a> {
     /// Moves the waivers. One lapses for good if a value that it was given for has changed.
     pub(super) fn move_waivers(&self, body: &mut Body) {
         body.waivers.retain_mut(|waiver| {
-            let Some((path, scope)) = self.verdict(&waiver.path, &waiver.scope) else { return false };
+            let Some((path, scope)) = self.verdict(&waiver.path, &waiver.scope) else {
+                return missed::is_of_row(waiver);
+            };
             waiver.path = path;
             waiver.scope = scope;
             true

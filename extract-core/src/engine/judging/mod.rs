@@ -9,6 +9,7 @@ mod edit;
 mod follow;
 pub(crate) mod format1;
 mod keys;
+mod missed;
 mod patch;
 mod upgrade;
 
@@ -156,6 +157,7 @@ impl Judge {
             let locations = source.map(|source| source.locate_leaves(&outcome.leaves));
             body.locations = locations.and_then(|locations| serde_json::to_string(&locations).ok());
         }
+        missed::repoint(&mut body.waivers, &findings);
         body.findings = findings;
         body.skipped = outcome.report.skipped().iter().map(|skip| (skip.path().into(), skip.code().into())).collect();
         body.value = Some(value);
@@ -169,7 +171,7 @@ impl Judge {
     /// The findings of the gates on `text`, each with its words for a clerk.
     fn recorded(&self, report: &Report, text: &str) -> Vec<RecordedFinding> {
         let words = Words::new(self.root(), text);
-        report.findings().iter().map(|found| RecordedFinding::from(found).with_explanation(words.of(found))).collect()
+        report.findings().iter().map(|found| missed::recorded(found).with_explanation(words.of(found))).collect()
     }
 }
 
