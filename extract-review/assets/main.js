@@ -3,10 +3,10 @@
 import { OfflineFile } from './backend/file.js';
 import { Server } from './backend/server.js';
 import { Listing } from './queue/listing.js';
-import { QueueScreen } from './queue/screen.js';
+import { QueueScreen } from './queue/queue_screen.js';
 import { Uploads } from './queue/uploads.js';
 import { Desk } from './record/desk.js';
-import { RecordScreen } from './record/screen.js';
+import { RecordScreen } from './record/record_screen.js';
 import { address, currentAddress } from './ui/address.js';
 import { fill, h } from './ui/dom.js';
 import { commandOf, showKeys } from './ui/keys.js';

@@ -40,7 +40,7 @@
  * @property {string} status
  * @property {string} standing `blocked`, `warned` or `clean` for an open record, and otherwise its status.
  * @property {string | null} reason
- * @property {number} findings How many are not waived.
+ * @property {number} open_findings How many are not waived.
  * @property {string[]} values The first few, by which a person knows the document.
  * @property {string} updated_at
  * @property {string[]} [viewers]

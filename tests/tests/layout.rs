@@ -19,7 +19,8 @@ const LIBRARIES: &[(&str, &[&str])] = &[
     ("extract-formats", &["extract-core"]),
     ("extract-learn", &["extract-core"]),
     ("extract-postgres", &["extract-core"]),
-    ("extract-server", &["extract-core", "extract-formats", "extract-learn"]),
+    ("extract-review", &["extract-core", "extract-formats"]),
+    ("extract-server", &["extract-core", "extract-formats", "extract-learn", "extract-review"]),
     (
         "extract-xtask",
         &[
@@ -29,6 +30,7 @@ const LIBRARIES: &[(&str, &[&str])] = &[
             "extract-formats",
             "extract-learn",
             "extract-postgres",
+            "extract-review",
             "extract-server",
         ],
     ),

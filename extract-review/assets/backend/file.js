@@ -19,8 +19,8 @@ export class OfflineFile {
 
   /** @param {Filter} filter @param {string | null} after @returns {Promise<QueuePage>} */
   async queue({ view, type, q }, after) {
-    const viewsOf = (/** @type {Summary} */ { status, findings }) =>
-      status === 'extracted' && findings > 0 ? [status, 'flagged', 'all'] : [status, 'all'];
+    const viewsOf = (/** @type {Summary} */ { status, open_findings }) =>
+      open_findings > 0 ? [status, 'flagged', 'all'] : [status, 'all'];
     /** @type {Record<string, number>} */
     const counts = {};
     for (const name of this.#summaries.flatMap(viewsOf)) counts[name] = (counts[name] ?? 0) + 1;

@@ -12,7 +12,7 @@ import { blank, valueInWords } from '../value/spec.js';
 /** @import {FormView} from './form.js' */
 
 /** The findings that say only that nobody has vouched for a value. */
-const CONFIRMABLE = ['not_in_source', 'ambiguous', 'doubted', 'model_disagrees', 'unchecked'];
+const CONFIRMABLE = ['not_in_source', 'ambiguous', 'doubted', 'ocr_doubt', 'model_disagrees', 'unchecked'];
 const MOST_FINDINGS = 20;
 
 /** Brings the notes of a part up to date. @param {FormView} form @param {Slot} slot @param {HTMLElement} element */

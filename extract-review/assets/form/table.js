@@ -93,13 +93,14 @@ function withTools(form, row, ordinal) {
   if (!form.desk.isEditable) return ordinal;
   const click = () => {
     const run = (/** @type {import('../ui/keys.js').Command} */ command) => () => form.changeRow(command, row);
-    const menu = h('div', { class: 'menu', popover: 'auto', toggle: () => menu.matches(':popover-open') || menu.remove() }, [
+    const menu = h('div', { class: 'menu', popover: 'auto' }, [
       keyButton('Insert above', 'insertAbove', run('insertAbove'), 'quiet'),
       keyButton('Insert below', 'insertBelow', run('insertBelow'), 'quiet'),
       keyButton('Move up', 'moveUp', run('moveUp'), 'quiet'),
       keyButton('Move down', 'moveDown', run('moveDown'), 'quiet'),
       keyButton('Remove', 'removeRow', run('removeRow'), 'quiet'),
     ]);
+    menu.addEventListener('toggle', () => menu.matches(':popover-open') || menu.remove());
     ordinal.append(menu);
     menu.showPopover();
     const { right, top } = ordinal.getBoundingClientRect();

@@ -22,6 +22,8 @@ const DEEDS = {
   reject: 'rejected it',
   reopen: 'reopened it',
   recheck: "checked it against today's rules",
+  correct: "let the second reader's choice replace the model's",
+  audit: 'drew it at random, for a person to check',
   erase: 'erased its data',
 };
 

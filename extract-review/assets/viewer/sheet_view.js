@@ -57,6 +57,7 @@ export class SheetView {
       this.turn(this.#turns);
     };
     const error = () => image.replaceWith(h('p', { class: 'missing' }, 'The picture of this page could not be loaded, so only its text is shown.'));
+    /** @type {HTMLImageElement} */
     const image = h('img', { src: this.image, alt: `Page ${this.sheet.page.number} as it is printed`, draggable: 'false', load, error });
     this.#marks.before(image);
   }

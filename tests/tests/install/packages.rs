@@ -10,7 +10,7 @@ use crate::folder::{Folder, run};
 use crate::scratch::{quoted, turn};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-const PACKAGES: [&str; 9] = [
+const PACKAGES: [&str; 10] = [
     "extract-syntax",
     "extract-derive",
     "extract-core",
@@ -18,6 +18,7 @@ const PACKAGES: [&str; 9] = [
     "extract-formats",
     "extract-learn",
     "extract-postgres",
+    "extract-review",
     "extract-server",
     "extract-xtask",
 ];

@@ -1,18 +1,16 @@
-//! `review`: a store's records as one HTML file, each value beside its source.
-//!
-//! This side writes data alone. The page's scripts draw one record at a time, and word the commands, since those hold
-//! what the reviewer types.
+//! `review`: a store's records as one HTML file, in the review app's own views and only to be read.
 
+mod images;
 mod page;
-mod record;
-mod source;
 
 use std::collections::BTreeSet;
 use std::io::{self, Write as _};
 use std::path::PathBuf;
 
 use anyhow::Context as _;
+use extract_core::Form;
 use extract_core::engine::{Record, Status};
+use extract_review::{Original, Printed, RecordView, Step, Summary};
 use serde_json::{Value, json};
 
 use super::context_args::ContextArgs;
@@ -22,8 +20,8 @@ use super::versions::OlderRecords;
 use crate::project::Project;
 use crate::text::{count, printable};
 use crate::verdict::Verdict;
+use images::Images;
 use page::Page;
-use source::Sources;
 
 /// Write an HTML page that shows each value beside its source, for a reviewer
 #[derive(clap::Args)]
@@ -37,7 +35,7 @@ pub(crate) struct Args {
     /// The file to write
     #[arg(long, value_name = "FILE", default_value = "review.html")]
     out: PathBuf,
-    /// What the page's commands begin with
+    /// What the page's command begins with
     #[arg(long, value_name = "TEXT", default_value = "cargo xtask")]
     command: String,
     /// The most that images may add to the page. Flagged records get theirs first
@@ -55,22 +53,31 @@ impl Args {
         let mut older = OlderRecords::new(&store);
         records.iter().for_each(|record| older.meet(record));
         older.note();
-        records.sort_by(|a, b| (standing(a), a.name(), a.key()).cmp(&(standing(b), b.name(), b.key())));
+        records.sort_by(|a, b| (rank(a), a.name(), a.key()).cmp(&(rank(b), b.name(), b.key())));
 
         let cannot_write = || format!("cannot write {}", self.out.display());
-        let settings = self.settings(project, &records)?;
+        let (session, formats) = (self.session(project, &records)?, project.extensions.formats());
         let mut page = Page::begin(&self.out).with_context(cannot_write)?;
-        let mut sources = Sources::new(&store, usize::from(self.images) << 20);
-        page.data("settings", &settings).with_context(cannot_write)?;
+        let mut images = Images::new(usize::from(self.images) << 20);
+        page.data("session", &session).with_context(cannot_write)?;
         for record in &records {
-            let source = sources.of(record).await?;
-            page.data("record", &record::describe(record, standing(record).1)).with_context(cannot_write)?;
-            page.data("source", &source).with_context(cannot_write)?;
+            let (trail, source) = (store.trail(record.key()).await?, store.source(record.key()).await?);
+            let original = Original::of(&store, record, &formats).await?;
+            let mut printed = Printed::new(record, source.as_ref(), original.as_ref());
+            let drawn = original.map(|original| images.draw(&original, &mut printed)).unwrap_or_default();
+            let mut write = || {
+                page.data("summary", &Summary::new(record, Vec::new()))?;
+                page.data("record", &RecordView::new(record, &trail))?;
+                page.data("history", &Step::all(&trail))?;
+                page.data("printed", &printed)?;
+                page.data("images", &drawn)
+            };
+            write().with_context(cannot_write)?;
         }
         page.finish().with_context(cannot_write)?;
 
-        if sources.images_left_out > 0 {
-            let images = count(sources.images_left_out, "image");
+        if images.left_out > 0 {
+            let images = count(images.left_out, "image");
             anstream::eprintln!("warning: {images} left out, past {} MiB; raise --images", self.images);
         }
         let flagged = records.iter().filter(|record| record.status() == Status::Extracted && record.is_flagged());
@@ -80,10 +87,9 @@ impl Args {
         Ok(Verdict::Passed)
     }
 
-    /// What the page needs to word a command.
-    fn settings(&self, project: &Project, records: &[Record]) -> anyhow::Result<Value> {
+    /// The forms of the records' types, and the command that opens the records for editing.
+    fn session(&self, project: &Project, records: &[Record]) -> anyhow::Result<Value> {
         let open = records.iter().filter(|record| record.status() == Status::Extracted);
-        let mut with_context = Vec::new();
         for name in open.map(Record::document).collect::<BTreeSet<_>>() {
             // The records of a type that this build lacks can still be looked at.
             if !project.document(name).is_ok_and(|found| found.context_type().is_some()) {
@@ -92,29 +98,25 @@ impl Args {
             if self.context.is_given() {
                 self.context.read(project, name)?;
             } else {
-                anstream::eprintln!(
-                    "warning: the commands for `{}` need --context FILE; give it here",
-                    printable(name)
-                );
+                anstream::eprintln!("warning: editing `{}` needs --context FILE; give it here", printable(name));
             }
-            with_context.push(name);
         }
-        Ok(json!({
-            "command": self.command,
-            "store": Vec::from_iter(self.store.option()),
-            "context": Vec::from_iter(self.context.options()),
-            "withContext": with_context,
-        }))
+        let mut command = format!("{} serve", self.command);
+        for (option, value) in self.store.option().into_iter().chain(self.context.options()) {
+            command = format!("{command} {option}={}", shlex::try_quote(&value)?);
+        }
+        let names = records.iter().map(Record::document).collect::<BTreeSet<_>>();
+        Ok(json!({"command": command, "may": {}, "forms": Vec::from_iter(names.into_iter().filter_map(Form::of))}))
     }
 }
 
-/// A record's rank in the list, and the word for it.
-fn standing(record: &Record) -> (u8, &'static str) {
+/// Those that need a person most come first.
+fn rank(record: &Record) -> u8 {
     match record.status() {
-        Status::Extracted if record.is_blocked() => (0, "blocked"),
-        Status::Extracted if record.is_flagged() => (1, "warned"),
-        Status::Extracted => (2, "clean"),
-        Status::Submitted => (3, "submitted"),
-        other => (4, other.name()),
+        Status::Extracted if record.is_blocked() => 0,
+        Status::Extracted if record.is_flagged() => 1,
+        Status::Extracted => 2,
+        Status::Submitted => 3,
+        _ => 4,
     }
 }

@@ -39,7 +39,8 @@ export class QueueScreen {
     fill(this.#type, h('option', { value: '' }, 'All types'), this.#typeOptions());
     this.#type.addEventListener('change', () => location.assign(this.#address({})));
 
-    const picker = h('input', { type: 'file', multiple: true, hidden: true, change: () => this.#upload([...(picker.files ?? [])]) });
+    const picker = h('input', { type: 'file', multiple: true, hidden: true });
+    picker.addEventListener('change', () => this.#upload([...(picker.files ?? [])]));
     const click = () => Object.assign(picker, { value: '' }).click();
     const upload = uploads && h('button', { type: 'button', class: 'primary', click }, 'Upload…');
     const signOut = server && h('form', { method: 'post', action: server.signOut }, h('button', { class: 'quiet' }, 'Sign out'));
@@ -122,7 +123,7 @@ export class QueueScreen {
 
   /** @param {Summary} record */
   #row(record) {
-    const { document: type, reason, findings, values, viewers = [] } = record;
+    const { document: type, reason, open_findings: findings, values, viewers = [] } = record;
     const label = this.session.forms.find(({ name }) => name === type)?.label ?? inWords(type);
     const hasDraft = this.listing.backend.server && !new Shelf(this.session.user, record).isEmpty;
     const why = reason && h('p', { class: 'reason' }, visible(reason), findings > 1 && h('span', { class: 'muted' }, ` And ${count(findings - 1, 'more finding')}.`));

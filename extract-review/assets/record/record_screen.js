@@ -148,7 +148,7 @@ export class RecordScreen {
     const commands = {
       submit: () => acts?.submit().then(() => this.#goOn('Submitted')),
       save: () => acts?.save().then(() => notify('Saved.')),
-      reject: () => acts?.reject().then((isDone) => isDone && this.#goOn('Rejected')),
+      reject: () => acts?.reject().then((isDone) => (isDone ? this.#goOn('Rejected') : undefined)),
       undo: () => desk.undo(),
       history: async () => ask({ title: 'History', body: [historyList(desk.form, await desk.backend.history(desk.record))] }),
       queue: () => location.assign(address(this.listing.filter)),
