@@ -30,7 +30,8 @@ impl Page {
     /// The app, for a service whose routes stand under the path `base`, which has no slash at its end.
     pub fn app(base: &str) -> Page {
         let base = escaped(base);
-        let link = |relation, (path, _): &(&str, _)| format!("<link rel=\"{relation}\" href=\"{base}/app/assets/{path}\">\n");
+        let link =
+            |relation, (path, _): &(&str, _)| format!("<link rel=\"{relation}\" href=\"{base}/app/assets/{path}\">\n");
         let styles: String = STYLES.iter().map(|file| link("stylesheet", file)).collect();
         // Otherwise a browser learns of the modules one level of imports at a time.
         let modules: String = SCRIPTS.iter().map(|file| link("modulepreload", file)).collect();

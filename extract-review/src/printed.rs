@@ -154,7 +154,8 @@ fn phrases(transcript: &Transcript<'_>, tokens: &[(usize, &ground::Word<'_>)], r
     let readings = transcript.readings();
     let on_page = readings.iter().skip(readings.partition_point(|reading| reading.words().start < first));
     let firm = on_page.take_while(|reading| reading.words().start <= last).filter(|reading| !reading.is_ambiguous());
-    let spans = firm.filter_map(|reading| run_of(reading.words().start).zip(run_of(reading.words().end.checked_sub(1)?)));
+    let spans =
+        firm.filter_map(|reading| run_of(reading.words().start).zip(run_of(reading.words().end.checked_sub(1)?)));
     let mut phrases = Vec::from_iter(spans.filter(|(first, last)| first < last));
     phrases.dedup();
     phrases

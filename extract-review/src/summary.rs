@@ -61,7 +61,7 @@ fn reason(record: &Record) -> Option<String> {
             "rejected" => String::from("The model's reply does not fit the form."),
             "cut_off" => String::from("The model's reply broke off."),
             "refused" | "filtered" => String::from("The model refused to read it."),
-            "unreadable" | "unsupported" | "encrypted" => String::from("The file cannot be read."),
+            "unreadable" | "unsupported" | "no_text" | "input" => String::from("The file cannot be read."),
             _ => format!("It could not be read ({}).", code.replace('_', " ")),
         },
         _ => return None,

@@ -13,7 +13,9 @@ pub fn readings(kind: &str, text: &str) -> Vec<String> {
     if amounts.is_empty() {
         // An exponent, or more digits than a `Decimal` has. The gates say whether the field takes it.
         let is_number = text.starts_with(|first: char| first == '-' || first.is_ascii_digit());
-        return Vec::from_iter(serde_json::from_str::<&RawValue>(text).ok().filter(|_| is_number).map(RawValue::to_string));
+        return Vec::from_iter(
+            serde_json::from_str::<&RawValue>(text).ok().filter(|_| is_number).map(RawValue::to_string),
+        );
     }
     if kind == "integer" {
         amounts = amounts.iter().filter(|amount| amount.is_integer()).map(|amount| amount.trunc()).collect();

@@ -53,7 +53,8 @@ impl<'a> Verdict<'a> {
     pub fn of_preview(record: &'a Record, patch: &str) -> Verdict<'a> {
         let written = HashSet::<String>::from_iter(written_paths(patch));
         Verdict::locating(record, |path| {
-            written.contains(path) || path.match_indices('/').any(|(end, _)| path.get(..end).is_some_and(|outer| written.contains(outer)))
+            written.contains(path)
+                || path.match_indices('/').any(|(end, _)| path.get(..end).is_some_and(|outer| written.contains(outer)))
         })
     }
 
@@ -152,7 +153,12 @@ fn places_of_findings(record: &Record) -> Vec<Option<Place>> {
     let place = |finding: &Value| {
         let place = finding.pointer("/suggestion/location/places/0").or(finding.get("place"))?;
         let PrintedPlace { page, start, end, regions } = PrintedPlace::deserialize(place).ok()?;
-        Some(Place(page, start, end, regions.iter().map(|it| (it.page, [it.left, it.top, it.right, it.bottom])).collect()))
+        Some(Place(
+            page,
+            start,
+            end,
+            regions.iter().map(|it| (it.page, [it.left, it.top, it.right, it.bottom])).collect(),
+        ))
     };
     line.findings.iter().map(place).collect()
 }

@@ -11,6 +11,7 @@ use extract_formats::Formats;
 use tokio::net::TcpListener;
 use tokio::sync::{Mutex, Notify, RwLock};
 
+use crate::app::Presence;
 use crate::delivery::Delivery;
 use crate::engines::Engines;
 use crate::error::Error;
@@ -59,6 +60,7 @@ pub(crate) struct Shared {
     pub(crate) writes: Arc<RwLock<()>>,
     /// Held while a page is drawn, as that takes much memory.
     pub(crate) drawing: Arc<Mutex<()>>,
+    pub(crate) presence: Presence,
     pub(crate) new_upload: Notify,
     pub(crate) new_event: Notify,
 }

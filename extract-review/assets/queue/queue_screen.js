@@ -107,7 +107,7 @@ export class QueueScreen {
     const focused = document.activeElement?.getAttribute('data-key');
     const tab = (/** @type {[string, string]} */ [name, label]) => {
       const attributes = { href: this.#address({ view: name }), 'data-key': name, 'aria-current': name === view ? 'page' : undefined };
-      return h('a', attributes, label, h('span', {}, ` ${(counts[name] ?? 0).toLocaleString('en')}`));
+      return h('a', attributes, label, name !== 'all' && h('span', {}, ` ${(counts[name] ?? 0).toLocaleString('en')}`));
     };
     fillIfChanged(this.#tabs, [counts, filter], () => Object.entries(VIEWS).map(tab));
     fillIfChanged(this.#rows, [records, filter], () => records.map((record) => this.#row(record)));

@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::stock::{ACTIVE, active, bills, blocks, empty, page, scan};
 
 fn listed(desk: &crate::desk::Desk) -> Vec<String> {
-    let records = blocks(desk, "record");
+    let records = blocks(desk, "summary");
     records.iter().map(|record| format!("{} {}", record["id"], record["standing"]).replace('"', "")).collect()
 }
 
@@ -28,8 +28,9 @@ fn values_keep_their_digits_and_say_who_set_or_waived_them() {
     desk.xtask(0, "waive b2 /total adds_up --reason rounded --actor bo");
     desk.xtask(0, "review").says("0 flagged");
     let record = &blocks(&desk, "record")[2];
-    assert_eq!(record["values"][7], json!({"path": "/total", "json": "9.000000000000000000010", "amendedBy": "ada"}));
-    assert_eq!(record["findings"][0]["waiver"], "Waived by bo: rounded");
+    assert!(record["value"].as_str().unwrap().contains(r#""total":9.000000000000000000010"#));
+    assert_eq!(record["amended_by"], json!({"/total": "ada"}));
+    assert_eq!(record["findings"][0]["waiver"], json!({"actor": "bo", "reason": "rounded"}));
 }
 
 #[test]
@@ -38,16 +39,25 @@ fn document_text_cannot_leave_its_block() {
     active(&desk, "records.db");
     desk.xtask(0, "review");
     assert!(!page(&desk).contains("<img") && !page(&desk).contains("<!--<"));
-    assert!(blocks(&desk, "source")[0]["text"].as_str().unwrap().contains(ACTIVE));
+    assert!(blocks(&desk, "printed")[0]["pages"][0]["text"].as_str().unwrap().contains(ACTIVE));
 }
 
 #[test]
 fn images_past_the_limit_are_left_out_with_a_warning() {
     let desk = scan();
     desk.xtask(0, "review");
-    assert!(blocks(&desk, "source")[0]["image"].as_str().unwrap().starts_with("data:image/png;base64,iVBOR"));
+    assert!(blocks(&desk, "images")[0]["1"].as_str().unwrap().starts_with("data:image/jpeg;base64,/9j/"));
     desk.xtask(0, "review --images 0").says("1 image left out");
-    assert!(blocks(&desk, "source")[0]["image"].is_null());
+    assert_eq!(blocks(&desk, "images")[0], json!({}));
+    assert_eq!(blocks(&desk, "printed")[0]["pages"][0]["words"], json!([["9.50", 0, [0.5, 0.5, 1.0, 1.0]]]));
+}
+
+#[test]
+fn the_page_names_the_command_that_opens_its_records() {
+    let desk = empty();
+    active(&desk, "april's.db");
+    desk.xtask(0, "review --store april's.db --command ours");
+    assert_eq!(blocks(&desk, "session")[0]["command"], r#"ours serve --store="april's.db""#);
 }
 
 #[test]

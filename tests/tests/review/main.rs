@@ -1,8 +1,6 @@
-//! The `review` command, and its page in a real browser.
+//! The `review` command. The tests in a browser are in `tests/browser`.
 #![cfg(feature = "engine")]
 
-mod browser;
-mod chromium;
 mod command;
 #[path = "../engine/desk.rs"]
 #[expect(dead_code, reason = "the engine's tests use the rest")]

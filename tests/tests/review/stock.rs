@@ -42,12 +42,11 @@ pub fn bills(count: usize) -> Desk {
     desk
 }
 
-/// One bill with a wrong total, whose source, note and id hold [`ACTIVE`]. It gives the id.
-pub fn active(desk: &Desk, store: &str) -> String {
+/// One bill with a wrong total, whose source, note and id hold [`ACTIVE`].
+pub fn active(desk: &Desk, store: &str) {
     let (id, text) = (format!("-{ACTIVE}"), format!("Café 請求書 🧾\r\n{ACTIVE}\n\u{c}{}Paid 4.00\n", bill(1)));
     let answer = wrong_total(1).replace("null", &json!(ACTIVE).to_string());
-    fill(engine::<Bill>(desk, store), vec![(id.clone(), Input::text(text), answer)]);
-    id
+    fill(engine::<Bill>(desk, store), vec![(id, Input::text(text), answer)]);
 }
 
 /// An image of one pixel, with a layout that has the total in the page's lower right quarter.
@@ -71,7 +70,7 @@ pub fn page(desk: &Desk) -> String {
 
 /// The page's blocks of data of one class.
 pub fn blocks(desk: &Desk, class: &str) -> Vec<Value> {
-    let (page, start) = (page(desk), format!(r#"<script type="application/json" class="{class}">"#));
+    let (page, start) = (page(desk), format!(r#"<script type="application/json" class="data-{class}">"#));
     let blocks = page.split(&start).skip(1).map(|rest| rest.split("</script>").next().unwrap());
     blocks.map(|block| serde_json::from_str(block).unwrap()).collect()
 }

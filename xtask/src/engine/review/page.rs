@@ -22,7 +22,10 @@ impl<'a> Page<'a> {
             ensure!(path.is_file(), "it is not a file");
             let mut start = Vec::new();
             File::open(path)?.take(OFFLINE_START.len() as u64).read_to_end(&mut start)?;
-            ensure!(OFFLINE_START.as_bytes().starts_with(&start), "it exists and is no review page; give another --out");
+            ensure!(
+                OFFLINE_START.as_bytes().starts_with(&start),
+                "it exists and is no review page; give another --out"
+            );
         }
         let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
         ensure!(folder.is_dir(), "there is no folder {}", folder.display());
