@@ -40,7 +40,9 @@ class App {
       if (visit !== this.#visits) return;
       this.listing.last = key ?? this.listing.last;
       this.#screen?.close();
-      this.#screen = record ? new RecordScreen(new Desk(this.backend, this.session, record), this.listing) : new QueueScreen(this.session, this.listing, this.uploads);
+      this.#screen = record
+        ? new RecordScreen(new Desk(this.backend, this.session, record), this.listing)
+        : new QueueScreen(this.session, this.listing, this.uploads);
       fill(stage, this.#screen.element);
       await this.#screen.open();
     } catch (error) {
@@ -65,7 +67,16 @@ class App {
 /** @param {unknown} error @param {HTMLElement} [way] */
 function showFailure(error, way) {
   const retry = h('button', { type: 'button', click: () => location.reload() }, 'Try again');
-  fill(stage, h('main', { class: 'failure' }, h('h1', {}, 'This cannot be shown'), h('p', {}, sentence(error)), h('div', { class: 'buttons' }, retry, way)));
+  fill(
+    stage,
+    h(
+      'main',
+      { class: 'failure' },
+      h('h1', {}, 'This cannot be shown'),
+      h('p', {}, sentence(error)),
+      h('div', { class: 'buttons' }, retry, way),
+    ),
+  );
 }
 
 const stage = document.body.appendChild(h('div', { class: 'stage' }));
@@ -75,7 +86,14 @@ try {
   const session = await backend.session();
   if (session.command) {
     const command = h('code', {}, visible(session.command));
-    stage.before(h('aside', { class: 'offline', 'aria-label': 'About this file' }, 'This file is a copy to read. To edit these records, run ', command));
+    stage.before(
+      h(
+        'aside',
+        { class: 'offline', 'aria-label': 'About this file' },
+        'This file is a copy to read. To edit these records, run ',
+        command,
+      ),
+    );
   }
   await new App(backend, session).follow();
 } catch (error) {

@@ -85,7 +85,11 @@ export class Server {
 
   /** What the gates would make of the record after `patch`. @param {Key} key @param {number} revision @param {string} patch @returns {Promise<Verdict>} */
   preview(key, revision, patch) {
-    return this.#json(`${inApp(key)}/preview`, { method: 'POST', headers: { 'If-Match': `"${revision}"` }, body: patch });
+    return this.#json(`${inApp(key)}/preview`, {
+      method: 'POST',
+      headers: { 'If-Match': `"${revision}"` },
+      body: patch,
+    });
   }
 
   /** The values that typed text can mean. @param {string} kind @param {string} text @returns {Promise<string[]>} */
@@ -112,7 +116,8 @@ export class Server {
    * @param {string} [body]
    */
   async act(key, revision, act, body) {
-    const path = { patch: inApi(key), add: `${inApp(key)}/value` }[/** @type {string} */ (act)] ?? `${inApi(key)}/${act}`;
+    const path =
+      { patch: inApi(key), add: `${inApp(key)}/value` }[/** @type {string} */ (act)] ?? `${inApi(key)}/${act}`;
     const headers = { 'If-Match': `"${revision}"`, 'Content-Type': 'application/json' };
     return Number((await this.#json(path, { method: act === 'patch' ? 'PATCH' : 'POST', headers, body })).revision);
   }
@@ -126,7 +131,10 @@ export class Server {
   async upload(type, file, progress) {
     // Unlike `fetch`, this tells how much has been sent.
     const request = new XMLHttpRequest();
-    request.open('POST', `${this.#base}/v1/types/${encodeURIComponent(type)}/records?${new URLSearchParams({ name: file.name })}`);
+    request.open(
+      'POST',
+      `${this.#base}/v1/types/${encodeURIComponent(type)}/records?${new URLSearchParams({ name: file.name })}`,
+    );
     request.upload.addEventListener('progress', (event) => progress(event.loaded / (event.total || 1)));
     await new Promise((resolve) => {
       request.addEventListener('loadend', resolve);
@@ -159,7 +167,11 @@ export class Server {
   #signIn() {
     const secret = h('input', { type: 'password', autocomplete: 'current-password', required: true });
     const act = async () => {
-      await this.#send('/app/sign-in', { method: 'POST', body: new URLSearchParams({ secret: secret.value }), redirect: 'manual' });
+      await this.#send('/app/sign-in', {
+        method: 'POST',
+        body: new URLSearchParams({ secret: secret.value }),
+        redirect: 'manual',
+      });
       const { status, body } = await this.#send('/app/session');
       if (status === 401) throw new Error("That is no user's secret");
       if (status !== 200) throw new Refusal(status, body);
@@ -168,7 +180,10 @@ export class Server {
       location.reload();
       await new Promise(() => undefined);
     };
-    const body = [h('p', {}, 'Your sign-in has ended. What you have typed is kept.'), h('label', {}, 'Your secret', secret)];
+    const body = [
+      h('p', {}, 'Your sign-in has ended. What you have typed is kept.'),
+      h('label', {}, 'Your secret', secret),
+    ];
     this.#signingIn ??= ask({ title: 'Sign in again', body, verb: 'Sign in', act }).finally(() => {
       this.#signingIn = undefined;
     });

@@ -37,9 +37,17 @@ export function leafControl(desk, slot) {
 export function select(desk, choices, current, choose) {
   const labelOf = (/** @type {string} */ value) => choices.find(([own]) => own === value)?.[1];
   const other = () => (current() === 'null' ? 'Choose…' : visible(current()));
-  if (!desk.isEditable) return { input: h('input', { readonly: true, value: labelOf(current()) ?? (current() === 'null' ? '' : other()) }) };
+  if (!desk.isEditable)
+    return {
+      input: h('input', { readonly: true, value: labelOf(current()) ?? (current() === 'null' ? '' : other()) }),
+    };
   const stray = h('option', { disabled: true, hidden: true });
-  const input = h('select', {}, stray, choices.map(([value, label]) => h('option', { value }, label)));
+  const input = h(
+    'select',
+    {},
+    stray,
+    choices.map(([value, label]) => h('option', { value }, label)),
+  );
   input.addEventListener('change', () => choose(input.value));
   const refresh = () => {
     if (labelOf(current()) === undefined) Object.assign(stray, { value: current(), textContent: other() });

@@ -36,7 +36,11 @@ function field(form, slot, control, hasNotes = true) {
 /** Removes a member that today's version of the type does not have. @param {FormView} form @param {Slot} slot */
 function dropButton(form, { part, isStray }) {
   const click = () => form.desk.edit(part, { op: 'remove' });
-  return isStray && form.desk.isEditable && h('button', { type: 'button', class: 'quiet', click }, 'Remove this field, which the type does not have');
+  return (
+    isStray &&
+    form.desk.isEditable &&
+    h('button', { type: 'button', class: 'quiet', click }, 'Remove this field, which the type does not have')
+  );
 }
 
 /** @param {FormView} form @param {Slot} slot */
@@ -47,10 +51,22 @@ function group(form, slot) {
   const json = () => (part.isNull ? blank(desk.form, { ...spec, nullable: false }) : 'null');
   const click = () => form.focus(desk.edit(part, { op: 'set', json: json() }));
   const verb = part.isNull ? 'Add' : 'Remove';
-  const toggle = desk.isEditable && (part.isNull || spec.nullable) && h('button', { type: 'button', class: 'quiet', 'aria-label': `${verb} ${label}`, click }, verb);
-  const heading = h('h2', { id, tabindex: -1 }, label, spec.kind === 'list' && !part.isNull && h('span', { class: 'muted' }, ` ${part.children.length}`));
+  const toggle =
+    desk.isEditable &&
+    (part.isNull || spec.nullable) &&
+    h('button', { type: 'button', class: 'quiet', 'aria-label': `${verb} ${label}`, click }, verb);
+  const heading = h(
+    'h2',
+    { id, tabindex: -1 },
+    label,
+    spec.kind === 'list' && !part.isNull && h('span', { class: 'muted' }, ` ${part.children.length}`),
+  );
   form.register(slot, { input: part.isNull && toggle ? toggle : heading, notes });
-  const content = part.isNull ? h('p', { class: 'muted' }, 'None') : spec.kind === 'list' ? table(form, slot) : members(form, slot);
+  const content = part.isNull
+    ? h('p', { class: 'muted' }, 'None')
+    : spec.kind === 'list'
+      ? table(form, slot)
+      : members(form, slot);
   const help = spec.description && h('p', { class: 'help' }, spec.description);
   const title = h('div', { class: 'title' }, heading, help, toggle, dropButton(form, slot));
   return h('div', { class: 'group', role: 'group', 'aria-labelledby': id }, title, notes, content);
@@ -65,7 +81,11 @@ function variants(form, slot) {
   const choices = (spec.variants ?? []).map(({ name, label }) => [JSON.stringify(name), label]);
   const choose = (/** @type {string} */ value) => {
     const chosen = spec.variants?.find(({ name }) => JSON.stringify(name) === value);
-    desk.edit(part, { op: 'set', json: chosen ? blankVariant(desk.form, spec, chosen) : 'null', variant: chosen?.name ?? '' });
+    desk.edit(part, {
+      op: 'set',
+      json: chosen ? blankVariant(desk.form, spec, chosen) : 'null',
+      variant: chosen?.name ?? '',
+    });
   };
   const current = () => (variant ? JSON.stringify(variant.name) : part.text);
   const control = select(desk, spec.nullable ? [['null', 'None'], ...choices] : choices, current, choose);
@@ -74,5 +94,10 @@ function variants(form, slot) {
   const isInline = content?.spec.kind === 'object' && !content.part.isNull && content.part === part;
   const chooser = field(form, described, control, content?.part !== part || isInline);
   if (!content) return chooser;
-  return h('div', { class: 'variant' }, chooser, h('div', { class: 'inset' }, isInline ? members(form, content) : layOut(form, content)));
+  return h(
+    'div',
+    { class: 'variant' },
+    chooser,
+    h('div', { class: 'inset' }, isInline ? members(form, content) : layOut(form, content)),
+  );
 }

@@ -53,7 +53,11 @@ export class FormView {
   #draw() {
     const { desk } = this;
     const { activeElement: active } = document;
-    const [hadFocus, scrollTop, top] = [this.#fields.contains(active), this.element.scrollTop, active?.getBoundingClientRect().top ?? 0];
+    const [hadFocus, scrollTop, top] = [
+      this.#fields.contains(active),
+      this.element.scrollTop,
+      active?.getBoundingClientRect().top ?? 0,
+    ];
     const cursor = isTextField(active) ? [active.selectionStart, active.selectionEnd] : undefined;
     const wasChooser = active instanceof HTMLSelectElement;
     this.blocks.reset();
@@ -72,7 +76,8 @@ export class FormView {
     this.element.scrollTop = scrollTop;
 
     const own = hadFocus && desk.chosen ? this.#reach(desk.chosen)?.input : undefined;
-    const input = (wasChooser && !(own instanceof HTMLSelectElement) && own?.closest('.variant')?.querySelector('select')) || own;
+    const input =
+      (wasChooser && !(own instanceof HTMLSelectElement) && own?.closest('.variant')?.querySelector('select')) || own;
     if (!input) return;
     input.focus({ preventScroll: true });
     this.#refresh();
@@ -104,10 +109,16 @@ export class FormView {
 
     const confidence = desk.judgement.confidenceIn(part);
     const amender = desk.amenderOf(part);
-    const was = hasChanged && part.origin && desk.record.value !== null ? `was ${valueInWords(part.origin.text, spec)}` : undefined;
+    const was =
+      hasChanged && part.origin && desk.record.value !== null
+        ? `was ${valueInWords(part.origin.text, spec)}`
+        : undefined;
     const words = was ?? (part.isConfirmed ? 'confirmed' : amender && `set by ${visible(amender)}`);
     fillIfChanged(tags, [words, confidence], () => [
-      words ? h('span', {}, words) : confidence !== undefined && h('span', { title: 'How sure the second reader is of this value' }, `${Math.floor(confidence * 100)}% sure`),
+      words
+        ? h('span', {}, words)
+        : confidence !== undefined &&
+          h('span', { title: 'How sure the second reader is of this value' }, `${Math.floor(confidence * 100)}% sure`),
     ]);
   }
 
@@ -125,7 +136,10 @@ export class FormView {
     const drawn = part && this.#reach(part);
     if (!drawn) return;
     const { input, notes } = drawn;
-    const inner = input.matches(`${INPUTS}, button`) || notes.hasChildNodes() ? undefined : input.closest('.row, .group, .fields')?.querySelector(INPUTS);
+    const inner =
+      input.matches(`${INPUTS}, button`) || notes.hasChildNodes()
+        ? undefined
+        : input.closest('.row, .group, .fields')?.querySelector(INPUTS);
     const target = inner instanceof HTMLElement ? inner : input;
     target.focus({ preventScroll: true });
     if (target instanceof HTMLInputElement) target.select();
@@ -136,7 +150,8 @@ export class FormView {
   /** Goes to what most needs the person: a question, a fault of shape, an error, a warning, or else the first field. */
   focusFirst() {
     const { draft, judgement } = this.desk;
-    const rank = (/** @type {{finding: Finding}} */ { finding }) => finding.gate + (finding.severity === 'error' ? 0 : 1);
+    const rank = (/** @type {{finding: Finding}} */ { finding }) =>
+      finding.gate + (finding.severity === 'error' ? 0 : 1);
     const [worst] = judgement.open.sort((a, b) => rank(a) - rank(b) || inOrder(a.part, b.part));
     this.focus(draft.unsettled[0] ?? worst?.part ?? draft.root);
   }
@@ -144,7 +159,9 @@ export class FormView {
   /** @param {1 | -1} direction */
   #focusNextFinding(direction) {
     const { draft, judgement, chosen = draft.root } = this.desk;
-    const parts = [...draft.unsettled, ...judgement.open.map(({ part }) => part)].sort((a, b) => direction * inOrder(a, b));
+    const parts = [...draft.unsettled, ...judgement.open.map(({ part }) => part)].sort(
+      (a, b) => direction * inOrder(a, b),
+    );
     if (parts.length === 0) notify('There is no open finding.');
     this.focus(parts.find((part) => direction * inOrder(part, chosen) > 0) ?? parts[0]);
   }
@@ -172,7 +189,8 @@ export class FormView {
   /** @param {Command} command */
   run(command) {
     const { chosen, isEditable } = this.desk;
-    if (command === 'nextFinding' || command === 'previousFinding') return this.#focusNextFinding(command === 'nextFinding' ? 1 : -1);
+    if (command === 'nextFinding' || command === 'previousFinding')
+      return this.#focusNextFinding(command === 'nextFinding' ? 1 : -1);
     if (!chosen || !isEditable) return;
     if (!['confirm', 'accept', 'waive'].includes(command)) return chosen.row && this.changeRow(command, chosen.row);
     const button = this.#reach(chosen)?.notes.querySelector(`[data-command="${command}"]`);

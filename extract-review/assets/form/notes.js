@@ -27,13 +27,19 @@ export function refreshNotes(form, slot, element) {
     part.collision && collisionNote(form, slot, part.collision),
     typed && readingNote(form, slot, typed),
     ...findings.map((finding) => findingNote(form, slot, finding)),
-    all.length > MOST_FINDINGS && h('p', { class: 'muted' }, `And ${count(all.length - MOST_FINDINGS, 'more finding')}.`),
+    all.length > MOST_FINDINGS &&
+      h('p', { class: 'muted' }, `And ${count(all.length - MOST_FINDINGS, 'more finding')}.`),
   ]);
 }
 
 /** @param {string} tone @param {string} words @param {import('../ui/dom.js').Child[]} buttons */
 function note(tone, words, ...buttons) {
-  return h('div', { class: `note ${tone}` }, h('p', {}, visible(words)), buttons.some(Boolean) && h('div', { class: 'buttons' }, buttons));
+  return h(
+    'div',
+    { class: `note ${tone}` },
+    h('p', {}, visible(words)),
+    buttons.some(Boolean) && h('div', { class: 'buttons' }, buttons),
+  );
 }
 
 /** @param {string} label @param {() => void} click */
@@ -48,7 +54,8 @@ function findingNote(form, { part, spec }, finding) {
   if (waiver) return note('waived', `${finding.words} Waived by ${waiver.actor}: ${waiver.reason}`);
   const words = `${finding.severity === 'warning' ? 'Warning: ' : ''}${finding.words}`;
   const show = place && button('Show', () => form.links.show(place));
-  if (!desk.isEditable) return note(finding.severity, suggestion ? `${words} Suggested: ${valueInWords(suggestion, spec)}.` : words, show);
+  if (!desk.isEditable)
+    return note(finding.severity, suggestion ? `${words} Suggested: ${valueInWords(suggestion, spec)}.` : words, show);
 
   const isMissedRow = code === 'row_missed' && !rule && spec.item;
   const insert = () => {
@@ -57,12 +64,15 @@ function findingNote(form, { part, spec }, finding) {
     if (place) form.links.show(place);
   };
   const take = () => form.focus(desk.edit(part, { op: 'set', json: suggestion ?? part.text }));
-  const isConfirmable = part.kind === 'leaf' && !part.isNull && CONFIRMABLE.includes(code) && (!rule || code === 'doubted');
+  const isConfirmable =
+    part.kind === 'leaf' && !part.isNull && CONFIRMABLE.includes(code) && (!rule || code === 'doubted');
   const mayWaive = waivable === 'reviewer' || (waivable === 'approver' && desk.session.may.approve);
   return note(
     finding.severity,
     waivable === 'approver' && !mayWaive ? `${words} Only an approver can waive this.` : words,
-    isMissedRow ? keyButton('Insert the row', 'accept', insert) : suggestion && keyButton(`Use ${valueInWords(suggestion, spec)}`, 'accept', take),
+    isMissedRow
+      ? keyButton('Insert the row', 'accept', insert)
+      : suggestion && keyButton(`Use ${valueInWords(suggestion, spec)}`, 'accept', take),
     show,
     isConfirmable && keyButton('It is right', 'confirm', () => form.focus(desk.edit(part, { op: 'confirm' }))),
     mayWaive && desk.record.value !== null && keyButton('Waive…', 'waive', () => form.waive(finding, part)),
@@ -80,15 +90,28 @@ function readingInWords(spec, json) {
 function readingNote(form, { part, spec }, { text, readings = [] }) {
   const [only, other] = readings;
   if (only === undefined) {
-    const expected = { date: 'a date, such as 13 April 2026', integer: 'a whole number' }[spec.kind] ?? 'a number, such as 182.90 or 182,90';
+    const expected =
+      { date: 'a date, such as 13 April 2026', integer: 'a whole number' }[spec.kind] ??
+      'a number, such as 182.90 or 182,90';
     return note('error', `“${text}” cannot be read as ${expected}.`);
   }
   if (other === undefined) {
-    return (spec.kind === 'date' || text.trim() !== only) && h('p', { class: 'reading' }, `Read as ${readingInWords(spec, only)}`);
+    return (
+      (spec.kind === 'date' || text.trim() !== only) &&
+      h('p', { class: 'reading' }, `Read as ${readingInWords(spec, only)}`)
+    );
   }
-  const answer = (/** @type {string} */ json) => () => form.focus(form.desk.edit(part, { op: 'type', typed: { text: plain(json), readings: [json] } }));
-  const inWords = (/** @type {string} */ json) => (spec.kind === 'date' ? readingInWords(spec, json) : `${json}${json.includes('.') ? ', with decimals' : ', a whole number'}`);
-  return note('question', `“${text}” can be read in two ways. Which is meant?`, ...readings.map((json) => button(inWords(json), answer(json))));
+  const answer = (/** @type {string} */ json) => () =>
+    form.focus(form.desk.edit(part, { op: 'type', typed: { text: plain(json), readings: [json] } }));
+  const inWords = (/** @type {string} */ json) =>
+    spec.kind === 'date'
+      ? readingInWords(spec, json)
+      : `${json}${json.includes('.') ? ', with decimals' : ', a whole number'}`;
+  return note(
+    'question',
+    `“${text}” can be read in two ways. Which is meant?`,
+    ...readings.map((json) => button(inWords(json), answer(json))),
+  );
 }
 
 /** @param {FormView} form @param {Slot} slot @param {Collision} collision */

@@ -1,7 +1,7 @@
 // A list as a table. Its rows are drawn in blocks, and only near the part that is in sight.
 
 import { fill, h } from '../ui/dom.js';
-import { keyButton, symbolButton } from '../ui/keys.js';
+import { keyButton } from '../ui/keys.js';
 import { blank, choicesOf, fitted, isScalar, membersOf, resolved } from '../value/spec.js';
 import { leafControl } from './control.js';
 import { layOut } from './fields.js';
@@ -33,7 +33,11 @@ export function table(form, slot) {
       fill(body, h('tr', { 'aria-hidden': 'true' }, cell));
     };
     stand(rows.length * ROW_PIXELS);
-    const draw = () => fill(body, rows.flatMap((row, index) => drawRow(form, slot, columns, row, number * ROWS_A_BLOCK + index + 1)));
+    const draw = () =>
+      fill(
+        body,
+        rows.flatMap((row, index) => drawRow(form, slot, columns, row, number * ROWS_A_BLOCK + index + 1)),
+      );
     form.blocks.add(body, { draw, clear: () => stand(body.offsetHeight) });
     for (const row of rows) form.blockOfRow.set(row, body);
     return body;
@@ -41,12 +45,31 @@ export function table(form, slot) {
   const [first] = blocks;
   if (first) form.blocks.draw(first);
 
-  const heading = (/** @type {Column} */ { label: name, spec: { kind, description } }) => h('th', { scope: 'col', class: kind, title: description }, name);
-  const unseen = (/** @type {string} */ words, /** @type {string} */ style) => h('th', { scope: 'col', class: style }, h('span', { class: 'unseen' }, words));
-  const head = h('thead', {}, h('tr', {}, unseen('Row', 'ordinal'), columns.length > 0 ? columns.map(heading) : unseen('Values', 'text')));
+  const heading = (/** @type {Column} */ { label: name, spec: { kind, description } }) =>
+    h('th', { scope: 'col', class: kind, title: description }, name);
+  const unseen = (/** @type {string} */ words, /** @type {string} */ style) =>
+    h('th', { scope: 'col', class: style }, h('span', { class: 'unseen' }, words));
+  const head = h(
+    'thead',
+    {},
+    h('tr', {}, unseen('Row', 'ordinal'), columns.length > 0 ? columns.map(heading) : unseen('Values', 'text')),
+  );
   const grid = h('table', { 'aria-label': label, 'data-columns': columns.length }, head, blocks);
-  const add = () => form.focus(desk.edit(list, { op: 'insert', index: list.children.length, json: blank(desk.form, spec.item ?? { kind: 'text' }) }));
-  const adder = desk.isEditable && h('button', { type: 'button', class: 'quiet add', 'aria-label': `Add a row to ${label}`, click: add }, '+ Add a row');
+  const add = () =>
+    form.focus(
+      desk.edit(list, {
+        op: 'insert',
+        index: list.children.length,
+        json: blank(desk.form, spec.item ?? { kind: 'text' }),
+      }),
+    );
+  const adder =
+    desk.isEditable &&
+    h(
+      'button',
+      { type: 'button', class: 'quiet add', 'aria-label': `Add a row to ${label}`, click: add },
+      '+ Add a row',
+    );
   return h('div', { class: 'list' }, first && grid, adder);
 }
 
@@ -56,8 +79,14 @@ function columnsOf({ desk }, { part, spec, label }) {
   const item = spec.item ? resolved(desk.form, spec.item) : first && fitted(desk.form, undefined, first);
   if (!item || isScalar(item)) return item ? [{ label, spec: item }] : [];
   if (item.kind !== 'object' || item.nullable) return [];
-  const fields = item.fields ?? (first ? membersOf(desk.form, item, first).map((it) => ({ name: it.part.key, label: it.label, value: it.spec })) : []);
-  const columns = fields.map(({ name, label: own, value }) => ({ name, label: own, spec: resolved(desk.form, value) })).filter((it) => isScalar(it.spec));
+  const fields =
+    item.fields ??
+    (first
+      ? membersOf(desk.form, item, first).map((it) => ({ name: it.part.key, label: it.label, value: it.spec }))
+      : []);
+  const columns = fields
+    .map(({ name, label: own, value }) => ({ name, label: own, spec: resolved(desk.form, value) }))
+    .filter((it) => isScalar(it.spec));
   return columns.length > MOST_COLUMNS ? [] : columns;
 }
 
@@ -67,7 +96,9 @@ function drawRow(form, list, columns, row, number) {
   const own = { part: row, spec: fitted(desk.form, list.spec.item, row), label: `Row ${number}` };
   const isObject = columns.length > 0 && own.spec.kind === 'object' && !row.isNull;
   const slots = isObject ? membersOf(desk.form, own.spec, row) : [own];
-  const inCells = columns.map(({ name }) => slots.find(({ part, spec }) => isScalar(spec) && (isObject ? part.key === name : name === undefined)));
+  const inCells = columns.map(({ name }) =>
+    slots.find(({ part, spec }) => isScalar(spec) && (isObject ? part.key === name : name === undefined)),
+  );
   const below = h('td', { colspan: Math.max(1, columns.length) });
   const notesOf = () => below.appendChild(h('div', { class: 'notes' }));
 
@@ -78,7 +109,8 @@ function drawRow(form, list, columns, row, number) {
     if (!slot) return h('td');
     const control = leafControl(desk, slot);
     control.input.setAttribute('aria-label', `${label}, row ${number}`);
-    if (!choicesOf(slot.spec)) control.input.addEventListener('keydown', (event) => stepDown(form, row, slot.part, event));
+    if (!choicesOf(slot.spec))
+      control.input.addEventListener('keydown', (event) => stepDown(form, row, slot.part, event));
     const tags = h('span', { class: 'tags' });
     form.register(slot, { ...control, notes: notesOf(), tags });
     return h('td', { 'data-label': label, class: slot.spec.kind }, control.input, tags);
@@ -107,7 +139,20 @@ function withTools(form, row, ordinal) {
     Object.assign(menu.style, { left: `${right}px`, top: `${Math.min(top, innerHeight - menu.offsetHeight - 8)}px` });
   };
   const number = ordinal.textContent;
-  return fill(ordinal, h('button', { type: 'button', tabindex: -1, 'aria-label': `Row ${number}: insert, move or remove`, title: 'Insert, move or remove', click }, number));
+  return fill(
+    ordinal,
+    h(
+      'button',
+      {
+        type: 'button',
+        tabindex: -1,
+        'aria-label': `Row ${number}: insert, move or remove`,
+        title: 'Insert, move or remove',
+        click,
+      },
+      number,
+    ),
+  );
 }
 
 /** The arrow keys go along a column, from the ends of a text that has several lines. @param {FormView} form @param {Part} row @param {Part} cell @param {KeyboardEvent} event */

@@ -28,7 +28,8 @@ export class Listing {
 
   /** Fetches anew as many pages as it has, or `more` than that. */
   async fetch(more = 0) {
-    const urgency = (/** @type {Summary} */ { standing }) => (URGENCY.indexOf(standing) + URGENCY.length + 1) % (URGENCY.length + 1);
+    const urgency = (/** @type {Summary} */ { standing }) =>
+      (URGENCY.indexOf(standing) + URGENCY.length + 1) % (URGENCY.length + 1);
     const wanted = Math.max(1, this.#pages + more);
     const records = [];
     /** @type {string | null} */
@@ -36,7 +37,9 @@ export class Listing {
     let pages = 0;
     do {
       const page = await this.backend.queue({ ...this.filter, view: this.view }, next);
-      records.push(...page.records.sort((a, b) => urgency(a) - urgency(b) || NAMES.compare(a.name ?? a.id, b.name ?? b.id)));
+      records.push(
+        ...page.records.sort((a, b) => urgency(a) - urgency(b) || NAMES.compare(a.name ?? a.id, b.name ?? b.id)),
+      );
       [next, this.counts] = [page.next, page.counts];
       pages += 1;
     } while (next !== null && pages < wanted);
@@ -54,7 +57,9 @@ export class Listing {
   async nextToDo(done) {
     const later = this.records.slice(this.records.findIndex((record) => isSameKey(record, done)) + 1);
     await this.fetch();
-    const waiting = this.records.filter((record) => ['extracted', 'failed'].includes(record.status) && !isSameKey(record, done));
+    const waiting = this.records.filter(
+      (record) => ['extracted', 'failed'].includes(record.status) && !isSameKey(record, done),
+    );
     const inTurn = [...later.flatMap((key) => waiting.find((record) => isSameKey(record, key)) ?? []), ...waiting];
     return inTurn.find((record) => !record.viewers?.length) ?? inTurn[0];
   }

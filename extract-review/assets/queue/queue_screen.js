@@ -12,7 +12,15 @@ import { badge, nameOf } from './standing.js';
 /** @import {Listing} from './listing.js' */
 /** @import {Uploads} from './uploads.js' */
 
-const VIEWS = { extracted: 'Open', flagged: 'With findings', failed: 'Not read', queued: 'Being read', submitted: 'Submitted', rejected: 'Rejected', all: 'All' };
+const VIEWS = {
+  extracted: 'Open',
+  flagged: 'With findings',
+  failed: 'Not read',
+  queued: 'Being read',
+  submitted: 'Submitted',
+  rejected: 'Rejected',
+  all: 'All',
+};
 const [REFRESH_MS, BUSY_REFRESH_MS, SEARCH_PAUSE_MS] = [5000, 1000, 200];
 
 export class QueueScreen {
@@ -43,11 +51,28 @@ export class QueueScreen {
     picker.addEventListener('change', () => this.#upload([...(picker.files ?? [])]));
     const click = () => Object.assign(picker, { value: '' }).click();
     const upload = uploads && h('button', { type: 'button', class: 'primary', click }, 'Upload…');
-    const signOut = server && h('form', { method: 'post', action: server.signOut }, h('button', { class: 'quiet' }, 'Sign out'));
+    const signOut =
+      server && h('form', { method: 'post', action: server.signOut }, h('button', { class: 'quiet' }, 'Sign out'));
     const user = session.user && h('span', { class: 'muted' }, visible(session.user));
-    const header = h('header', { class: 'bar' }, h('h1', {}, 'Review'), h('nav', { 'aria-label': 'User' }, user, signOut, symbolButton('?', 'help', showKeys)));
-    const filters = h('div', { class: 'filters' }, this.#search, session.forms.length > 1 && this.#type, upload, uploads && picker);
-    const main = h('main', {}, h('div', { class: 'column' }, filters, uploads?.element, this.#tabs, this.#fault, this.#rows, this.#end));
+    const header = h(
+      'header',
+      { class: 'bar' },
+      h('h1', {}, 'Review'),
+      h('nav', { 'aria-label': 'User' }, user, signOut, symbolButton('?', 'help', showKeys)),
+    );
+    const filters = h(
+      'div',
+      { class: 'filters' },
+      this.#search,
+      session.forms.length > 1 && this.#type,
+      upload,
+      uploads && picker,
+    );
+    const main = h(
+      'main',
+      {},
+      h('div', { class: 'column' }, filters, uploads?.element, this.#tabs, this.#fault, this.#rows, this.#end),
+    );
     this.element = h('div', { class: 'screen queue' }, header, main);
   }
 
@@ -99,19 +124,31 @@ export class QueueScreen {
     }
     clearTimeout(this.#timer);
     if (!listing.backend.server || this.#listening.signal.aborted) return;
-    this.#timer = setTimeout(() => this.#fetch(), listing.counts.queued && !document.hidden ? BUSY_REFRESH_MS : REFRESH_MS);
+    this.#timer = setTimeout(
+      () => this.#fetch(),
+      listing.counts.queued && !document.hidden ? BUSY_REFRESH_MS : REFRESH_MS,
+    );
   }
 
   #draw() {
     const { records, counts, view, next, filter } = this.listing;
     const focused = document.activeElement?.getAttribute('data-key');
     const tab = (/** @type {[string, string]} */ [name, label]) => {
-      const attributes = { href: this.#address({ view: name }), 'data-key': name, 'aria-current': name === view ? 'page' : undefined };
+      const attributes = {
+        href: this.#address({ view: name }),
+        'data-key': name,
+        'aria-current': name === view ? 'page' : undefined,
+      };
       return h('a', attributes, label, name !== 'all' && h('span', {}, ` ${(counts[name] ?? 0).toLocaleString('en')}`));
     };
     fillIfChanged(this.#tabs, [counts, filter], () => Object.entries(VIEWS).map(tab));
     fillIfChanged(this.#rows, [records, filter], () => records.map((record) => this.#row(record)));
-    const nothing = filter.q || filter.type ? 'No record matches.' : view === 'extracted' ? 'Nothing waits for review.' : 'There is no such record.';
+    const nothing =
+      filter.q || filter.type
+        ? 'No record matches.'
+        : view === 'extracted'
+          ? 'Nothing waits for review.'
+          : 'There is no such record.';
     fillIfChanged(this.#end, [next, records.length, nothing], () => [
       records.length === 0 && h('p', {}, nothing),
       next !== null && h('button', { type: 'button', click: () => this.#fetch(1) }, 'Show more'),
@@ -126,13 +163,36 @@ export class QueueScreen {
     const { document: type, reason, open_findings: findings, values, viewers = [] } = record;
     const label = this.session.forms.find(({ name }) => name === type)?.label ?? inWords(type);
     const hasDraft = this.listing.backend.server && !new Shelf(this.session.user, record).isEmpty;
-    const why = reason && h('p', { class: 'reason' }, visible(reason), findings > 1 && h('span', { class: 'muted' }, ` And ${count(findings - 1, 'more finding')}.`));
-    const link = h('a', { href: address(this.listing.filter, record), 'data-key': `${type} ${record.id}` }, nameOf(record));
-    const what = h('div', { class: 'what' }, link, h('p', { class: 'muted' }, visible([label, ...values].join(' · '))), why);
-    const how = h('div', { class: 'how' }, badge(record), h('time', { class: 'muted', datetime: record.updated_at }, moment(record.updated_at)), [
-      viewers.length > 0 && h('span', { class: 'viewers' }, `Open by ${listed(viewers)}`),
-      hasDraft && h('span', { class: 'viewers' }, 'You have unsaved changes'),
-    ]);
+    const why =
+      reason &&
+      h(
+        'p',
+        { class: 'reason' },
+        visible(reason),
+        findings > 1 && h('span', { class: 'muted' }, ` And ${count(findings - 1, 'more finding')}.`),
+      );
+    const link = h(
+      'a',
+      { href: address(this.listing.filter, record), 'data-key': `${type} ${record.id}` },
+      nameOf(record),
+    );
+    const what = h(
+      'div',
+      { class: 'what' },
+      link,
+      h('p', { class: 'muted' }, visible([label, ...values].join(' · '))),
+      why,
+    );
+    const how = h(
+      'div',
+      { class: 'how' },
+      badge(record),
+      h('time', { class: 'muted', datetime: record.updated_at }, moment(record.updated_at)),
+      [
+        viewers.length > 0 && h('span', { class: 'viewers' }, `Open by ${listed(viewers)}`),
+        hasDraft && h('span', { class: 'viewers' }, 'You have unsaved changes'),
+      ],
+    );
     return h('li', {}, what, how);
   }
 
@@ -146,7 +206,9 @@ export class QueueScreen {
     if (altKey || ctrlKey || metaKey || target === this.#type || document.querySelector('dialog')) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
     const links = this.#links;
-    const next = step ? links[links.findIndex((link) => link === target) + step] : key === '/' && target !== this.#search && this.#search;
+    const next = step
+      ? links[links.indexOf(/** @type {HTMLAnchorElement} */ (target)) + step]
+      : key === '/' && target !== this.#search && this.#search;
     if (!next) return;
     event.preventDefault();
     next.focus();
@@ -168,6 +230,11 @@ export class QueueScreen {
     if (known) return this.uploads?.send(known, files);
     const type = h('select', {}, this.#typeOptions());
     const act = async () => this.uploads?.send(type.value, files);
-    ask({ title: `Upload ${count(files.length, 'file')}`, body: [h('label', {}, 'Type of document', type)], verb: 'Upload', act });
+    ask({
+      title: `Upload ${count(files.length, 'file')}`,
+      body: [h('label', {}, 'Type of document', type)],
+      verb: 'Upload',
+      act,
+    });
   }
 }

@@ -6,7 +6,13 @@ import { inWords, visible } from '../ui/text.js';
 /** @import {Summary} from '../types.js' */
 
 /** @type {Record<string, string>} */
-const WORDS = { blocked: 'Needs work', warned: 'Has a warning', clean: 'Ready', queued: 'Being read', failed: 'Not read' };
+const WORDS = {
+  blocked: 'Needs work',
+  warned: 'Has a warning',
+  clean: 'Ready',
+  queued: 'Being read',
+  failed: 'Not read',
+};
 
 /** @param {{standing: string}} record */
 export function badge({ standing }) {

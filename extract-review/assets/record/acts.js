@@ -48,13 +48,20 @@ export class Acts {
   /** What was typed need not be right for junk, so it is not saved. It stays in the browser, for a reopening. */
   reject() {
     const effect = h('p', {}, 'It leaves the queue and is not handed on. An approver can reopen it.');
-    return this.#withReason('Reject this document', 'Reject', [effect], (reason) => this.#act('reject', JSON.stringify({ reason })));
+    return this.#withReason('Reject this document', 'Reject', [effect], (reason) =>
+      this.#act('reject', JSON.stringify({ reason })),
+    );
   }
 
   /** @param {string} title @param {string} verb @param {import('../ui/dom.js').Child[]} body @param {(reason: string) => Promise<void>} act */
   #withReason(title, verb, body, act) {
     const reason = h('input', { required: true, pattern: '.*\\S.*', autocomplete: 'off' });
-    return ask({ title, verb, body: [...body, h('label', {}, 'Reason', reason)], act: () => this.#alone(() => act(reason.value)) });
+    return ask({
+      title,
+      verb,
+      body: [...body, h('label', {}, 'Reason', reason)],
+      act: () => this.#alone(() => act(reason.value)),
+    });
   }
 
   /** @param {() => Promise<void>} act */
@@ -94,7 +101,11 @@ export class Acts {
       if (!isRefusal(error, 422)) throw error;
       if (saves) await desk.judge();
       else await this.#afterRefusal(saved);
-      throw new Stopped(saves ? 'A value is missing or not allowed, so nothing was saved' : 'It is saved, but not submitted: correct the values, or waive the findings');
+      throw new Stopped(
+        saves
+          ? 'A value is missing or not allowed, so nothing was saved'
+          : 'It is saved, but not submitted: correct the values, or waive the findings',
+      );
     }
     const record = await server.record(desk.record);
     if (record.revision === revision) return desk.carryOn(record, saved);

@@ -22,8 +22,17 @@ export class Banners {
 
   #refresh() {
     const { record, news, stranded, isKept } = this.desk;
-    if (['submitted', 'rejected', 'erased'].includes(record.status) && this.#closing.revision !== record.revision) this.#lookUpClosing();
-    const state = [record.revision, record.status, record.reason, news?.steps.length, Boolean(stranded), isKept, this.#closing.step?.at];
+    if (['submitted', 'rejected', 'erased'].includes(record.status) && this.#closing.revision !== record.revision)
+      this.#lookUpClosing();
+    const state = [
+      record.revision,
+      record.status,
+      record.reason,
+      news?.steps.length,
+      Boolean(stranded),
+      isKept,
+      this.#closing.step?.at,
+    ];
     fillIfChanged(this.element, state, () => [
       !isKept && banner('error', 'This browser cannot keep your changes. Save before you leave the page.'),
       this.#standing(),
@@ -44,7 +53,9 @@ export class Banners {
   #standing() {
     const { record, isEditable } = this.desk;
     const { step } = this.#closing;
-    const by = step ? ` by ${visible(step.actor)}${step.automatic ? ', automatically,' : ''} on ${moment(step.at)}` : '';
+    const by = step
+      ? ` by ${visible(step.actor)}${step.automatic ? ', automatically,' : ''} on ${moment(step.at)}`
+      : '';
     const reason = visible(record.reason ?? '');
     switch (record.status) {
       case 'extracted':
@@ -74,7 +85,12 @@ export class Banners {
       desk.tell('state');
     };
     const words = `This record changed while you had it open.${desk.draft.hasWork ? ' Your changes are merged with these:' : ''}`;
-    return banner('news', words, historyList(desk.form, news.steps, news.since), h('button', { type: 'button', click }, 'Dismiss'));
+    return banner(
+      'news',
+      words,
+      historyList(desk.form, news.steps, news.since),
+      h('button', { type: 'button', click }, 'Dismiss'),
+    );
   }
 
   #stranded() {
@@ -83,7 +99,12 @@ export class Banners {
     const unread = stranded.unsettled.flatMap(({ typed }) => (typed ? `Typed: ${visible(typed.text)}` : []));
     const list = changeList([...changes(form, stranded.base, stranded.root.text).map(changeInWords), ...unread]);
     const discard = h('button', { type: 'button', click: () => this.desk.discard() }, 'Discard them');
-    return banner('warning', 'These changes of yours were not saved. They come back if the record is reopened.', list, discard);
+    return banner(
+      'warning',
+      'These changes of yours were not saved. They come back if the record is reopened.',
+      list,
+      discard,
+    );
   }
 }
 

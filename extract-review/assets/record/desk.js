@@ -2,11 +2,11 @@
 // views by events: `shape` when parts have come or gone, `state` when anything else has changed, and `chosen`.
 
 import { isRefusal } from '../backend/server.js';
+import { listed, sentence } from '../ui/text.js';
 import { Draft, isChanged } from '../value/draft.js';
 import { merged } from '../value/merge.js';
 import { Shelf } from '../value/shelf.js';
 import { isScalar, readingOf, salvaged, slotOf, unknownForm } from '../value/spec.js';
-import { listed, sentence } from '../ui/text.js';
 import { Judgement } from './judgement.js';
 
 /** @import {Backend, RecordView, Session, Spec, Step} from '../types.js' */
@@ -96,7 +96,10 @@ export class Desk extends EventTarget {
     const [mine, value] = [draft(), this.#valueOf(record)];
     this.news = this.record.status === 'queued' ? undefined : { since: this.news?.since ?? since, steps };
     this.stranded = !this.#canEdit(record) && mine.hasWork ? mine : undefined;
-    this.#begin(record, this.#canEdit(record) && mine.hasWork ? merged(mine, value, by || 'Someone') : new Draft(value));
+    this.#begin(
+      record,
+      this.#canEdit(record) && mine.hasWork ? merged(mine, value, by || 'Someone') : new Draft(value),
+    );
     if (!this.stranded) this.#keep();
   }
 
@@ -148,7 +151,10 @@ export class Desk extends EventTarget {
   edit(part, action) {
     const [wasLeaf, variant] = [part.kind === 'leaf', part.variant];
     const edited = this.draft.edit(part, action);
-    const keepsShape = action.op === 'set' ? wasLeaf && part.kind === 'leaf' && variant === part.variant : !['insert', 'remove', 'move'].includes(action.op);
+    const keepsShape =
+      action.op === 'set'
+        ? wasLeaf && part.kind === 'leaf' && variant === part.variant
+        : !['insert', 'remove', 'move'].includes(action.op);
     if (this.chosen && !this.draft.has(this.chosen)) this.chosen = undefined;
     this.#keep();
     this.#judgeSoon();
@@ -177,7 +183,11 @@ export class Desk extends EventTarget {
     for (const part of draft.unsettled) {
       const { typed } = part;
       if (!typed || typed.readings || !this.backend.server) continue;
-      draft.read(part, typed, await this.backend.server.read(readingOf(slotOf(this.form, part).spec) ?? 'number', typed.text));
+      draft.read(
+        part,
+        typed,
+        await this.backend.server.read(readingOf(slotOf(this.form, part).spec) ?? 'number', typed.text),
+      );
       if (draft === this.draft) this.#keep();
     }
   }

@@ -53,7 +53,11 @@ export function historyList(form, steps, since = -1) {
 export function changeList(lines) {
   const more = lines.length - MOST_CHANGES;
   const shown = [...lines.slice(0, MOST_CHANGES), ...(more > 0 ? [`and ${count(more, 'more change')}`] : [])];
-  return h('ul', { class: 'changes' }, shown.map((line) => h('li', {}, line)));
+  return h(
+    'ul',
+    { class: 'changes' },
+    shown.map((line) => h('li', {}, line)),
+  );
 }
 
 /** @param {Form} form @param {Step} step @param {string | null} value */

@@ -32,7 +32,9 @@ export class Judgement {
     // The rules do not run on a value of the wrong shape, so what they last found stays in sight.
     const isMisshapen = findings.some(({ gate }) => gate < 3);
     const misshapen = new Set(remarks.map(({ part }) => part));
-    const earlier = isMisshapen ? this.all.filter(({ finding, part }) => finding.gate === 3 && !misshapen.has(part)) : [];
+    const earlier = isMisshapen
+      ? this.all.filter(({ finding, part }) => finding.gate === 3 && !misshapen.has(part))
+      : [];
     this.#hold([...remarks, ...earlier]);
     if (isMisshapen) return;
     this.#found.clear();

@@ -54,7 +54,13 @@ export class RecordScreen {
         symbolButton('?', 'help', showKeys),
       ]),
     );
-    const footer = h('div', { class: 'actions' }, this.#fault, h('div', { class: 'tally' }, this.#progress, this.#saving), this.#buttons);
+    const footer = h(
+      'div',
+      { class: 'actions' },
+      this.#fault,
+      h('div', { class: 'tally' }, this.#progress, this.#saving),
+      this.#buttons,
+    );
     const documents = h('div', { class: 'documents' }, this.viewer.element, new Twin(desk, listing.filter).element);
     const values = h('section', { class: 'values', 'aria-label': 'Values' }, this.form.element, footer);
     this.element = h('div', { class: 'screen record' }, header, h('main', {}, documents, values));
@@ -68,7 +74,11 @@ export class RecordScreen {
     document.title = `${nameOf(desk.record)} · Review`;
     await desk.resume();
     this.form.focusFirst();
-    addEventListener('storage', (event) => desk.shelf.isWrittenBy(event) && !desk.isBusy && this.#attempt(() => desk.resume()), { signal });
+    addEventListener(
+      'storage',
+      (event) => desk.shelf.isWrittenBy(event) && !desk.isBusy && this.#attempt(() => desk.resume()),
+      { signal },
+    );
     addEventListener('beforeunload', (event) => desk.isKept || event.preventDefault(), { signal });
     addEventListener('pagehide', () => desk.backend.server?.leave(desk.record), { signal });
     this.#beat();
@@ -110,23 +120,37 @@ export class RecordScreen {
     const { record, draft, isEditable, isBusy } = desk;
     const open = desk.judgement.open.map(({ finding }) => finding);
     const errors = open.filter(({ severity }) => severity === 'error').length;
-    const standing = record.status !== 'extracted' ? record.standing : errors > 0 ? 'blocked' : open.length > 0 ? 'warned' : 'clean';
+    const standing =
+      record.status !== 'extracted' ? record.standing : errors > 0 ? 'blocked' : open.length > 0 ? 'warned' : 'clean';
     const viewers = this.#viewers;
     fillIfChanged(this.#standing, [standing, viewers], () => [
       badge({ standing }),
-      viewers.length > 0 && h('span', { class: 'viewers' }, `${listed(viewers)} ${viewers.length > 1 ? 'have' : 'has'} this open`),
+      viewers.length > 0 &&
+        h('span', { class: 'viewers' }, `${listed(viewers)} ${viewers.length > 1 ? 'have' : 'has'} this open`),
     ]);
 
     const questions = draft.unsettled.filter((part) => part.collision || part.typed?.readings).length;
-    const tally = Object.entries({ error: errors, warning: open.length - errors, question: questions }).filter(([, number]) => number > 0);
+    const tally = Object.entries({ error: errors, warning: open.length - errors, question: questions }).filter(
+      ([, number]) => number > 0,
+    );
     const words = tally.map(([noun, number]) => count(number, noun)).join(', ');
     fillIfChanged(this.#progress, [words, record.status], () => [
-      words ? keyButton(words, 'nextFinding', () => this.run('nextFinding'), `quiet ${errors ? 'error' : 'warning'}`) : record.status === 'extracted' && h('span', { class: 'good' }, 'No open findings'),
+      words
+        ? keyButton(words, 'nextFinding', () => this.run('nextFinding'), `quiet ${errors ? 'error' : 'warning'}`)
+        : record.status === 'extracted' && h('span', { class: 'good' }, 'No open findings'),
     ]);
 
     const { hasWork } = draft;
     const kept = hasWork && desk.isKept ? ' What you type is kept in this browser.' : '';
-    const saving = desk.trouble ? desk.trouble + kept : isBusy ? 'Saving…' : desk.isChecking ? 'Checking…' : hasWork ? 'Not saved yet' : '';
+    const saving = desk.trouble
+      ? desk.trouble + kept
+      : isBusy
+        ? 'Saving…'
+        : desk.isChecking
+          ? 'Checking…'
+          : hasWork
+            ? 'Not saved yet'
+            : '';
     fillIfChanged(this.#saving, saving, () => [saving]);
     this.element.toggleAttribute('data-waiting', isBusy || desk.isChecking);
 
@@ -136,7 +160,8 @@ export class RecordScreen {
       isEditable && keyButton('Reject', 'reject', () => this.run('reject')),
       isEditable && keyButton('Save', 'save', () => this.run('save')),
       isEditable && keyButton('Submit', 'submit', () => this.run('submit'), 'primary'),
-      mayReopen && h('button', { type: 'button', click: () => this.#attempt(async () => this.acts?.reopen()) }, 'Reopen'),
+      mayReopen &&
+        h('button', { type: 'button', click: () => this.#attempt(async () => this.acts?.reopen()) }, 'Reopen'),
     ]);
   }
 
@@ -150,7 +175,8 @@ export class RecordScreen {
       save: () => acts?.save().then(() => notify('Saved.')),
       reject: () => acts?.reject().then((isDone) => (isDone ? this.#goOn('Rejected') : undefined)),
       undo: () => desk.undo(),
-      history: async () => ask({ title: 'History', body: [historyList(desk.form, await desk.backend.history(desk.record))] }),
+      history: async () =>
+        ask({ title: 'History', body: [historyList(desk.form, await desk.backend.history(desk.record))] }),
       queue: () => location.assign(address(this.listing.filter)),
       nextRecord: () => this.#step(1),
       previousRecord: () => this.#step(-1),

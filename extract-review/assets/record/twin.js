@@ -1,9 +1,9 @@
 // The other record with the same key, beside the one that is open.
 
+import { badge, nameOf } from '../queue/standing.js';
 import { address } from '../ui/address.js';
 import { fill, h } from '../ui/dom.js';
 import { count, sentence } from '../ui/text.js';
-import { badge, nameOf } from '../queue/standing.js';
 import { changes } from '../value/changes.js';
 import { Viewer } from '../viewer/viewer.js';
 import { Desk } from './desk.js';
@@ -38,10 +38,18 @@ export class Twin {
       if (id !== this.#id) return;
       this.#other = new Desk(backend, { ...session, may: {} }, twin);
       const differing = changes(form, this.desk.draft.root.text, twin.value ?? 'null');
-      const lines = differing.map(({ label, before, after }) => `${label}: ${after ?? 'none'} in the twin, ${before ?? 'none'} in this one`);
+      const lines = differing.map(
+        ({ label, before, after }) => `${label}: ${after ?? 'none'} in the twin, ${before ?? 'none'} in this one`,
+      );
       const comparison = h('details', {}, h('summary', {}, count(lines.length, 'difference')), changeList(lines));
       const title = h('h2', {}, 'Twin: ', h('a', { href: address(this.filter, twin) }, nameOf(twin)));
-      const heading = h('div', { class: 'about' }, title, badge(twin), lines.length > 0 ? comparison : h('p', {}, 'All values are the same.'));
+      const heading = h(
+        'div',
+        { class: 'about' },
+        title,
+        badge(twin),
+        lines.length > 0 ? comparison : h('p', {}, 'All values are the same.'),
+      );
       fill(this.element, heading, new Viewer(this.#other, 'The twin’s pages').element);
       this.#follow();
     } catch (error) {

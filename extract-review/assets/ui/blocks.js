@@ -13,9 +13,13 @@ export class Blocks {
   constructor(scroller) {
     const meet = (/** @type {IntersectionObserverEntry} */ { target, isIntersecting }) => {
       if (isIntersecting) this.draw(target);
-      else if (!target.contains(document.activeElement) && this.#drawn.delete(target)) this.#blocks.get(target)?.clear();
+      else if (!target.contains(document.activeElement) && this.#drawn.delete(target))
+        this.#blocks.get(target)?.clear();
     };
-    this.#observer = new IntersectionObserver((entries) => entries.forEach(meet), { root: scroller, rootMargin: '600px' });
+    this.#observer = new IntersectionObserver((entries) => entries.forEach(meet), {
+      root: scroller,
+      rootMargin: '600px',
+    });
   }
 
   /** @param {Element} element @param {Block} block */

@@ -28,7 +28,11 @@ export function ask({ title, body, verb, act }) {
   const content = h('div', { class: 'content', tabindex: act ? undefined : 0 }, body, fault);
   const buttons = h('div', { class: 'buttons' }, cancel, act && go);
   /** @type {HTMLDialogElement} */
-  const dialog = h('dialog', { 'aria-labelledby': id }, h('form', { submit }, h('h2', { id }, title), content, buttons));
+  const dialog = h(
+    'dialog',
+    { 'aria-labelledby': id },
+    h('form', { submit }, h('h2', { id }, title), content, buttons),
+  );
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {

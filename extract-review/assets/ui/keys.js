@@ -82,10 +82,15 @@ export function keyButton(label, command, click, style) {
 export function symbolButton(symbol, command, click) {
   const [keys, does] = KEYS[command];
   const title = `${does} (${spelled(keys)})`;
-  return h('button', { type: 'button', class: 'symbol', 'data-command': command, 'aria-label': does, title, click }, symbol);
+  return h(
+    'button',
+    { type: 'button', class: 'symbol', 'data-command': command, 'aria-label': does, title, click },
+    symbol,
+  );
 }
 
 export function showKeys() {
-  const row = (/** @type {string[]} */ [keys = '', does]) => h('div', {}, h('dt', {}, h('kbd', {}, spelled(keys))), h('dd', {}, does));
+  const row = (/** @type {string[]} */ [keys = '', does]) =>
+    h('div', {}, h('dt', {}, h('kbd', {}, spelled(keys))), h('dd', {}, does));
   return ask({ title: 'Keys', body: [h('dl', { class: 'keys' }, [...Object.values(KEYS), ...LOCAL_KEYS].map(row))] });
 }

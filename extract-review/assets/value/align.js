@@ -10,12 +10,14 @@ export function aligned(before, after) {
   /** @type {Map<Part, Part>} */
   const pairs = new Map();
   const free = new Set(after);
-  const pair = (/** @type {Part} */ row, /** @type {Part | undefined} */ other) => other && free.delete(other) && pairs.set(row, other);
+  const pair = (/** @type {Part} */ row, /** @type {Part | undefined} */ other) =>
+    other && free.delete(other) && pairs.set(row, other);
   const texts = new Map([...before, ...after].map((row) => [row, row.text]));
 
   // Of equal rows, the one that stands where it stood comes first.
   if (before.length === after.length) {
-    for (const [index, row] of before.entries()) if (texts.get(row) === texts.get(after[index] ?? row)) pair(row, after[index]);
+    for (const [index, row] of before.entries())
+      if (texts.get(row) === texts.get(after[index] ?? row)) pair(row, after[index]);
   }
   const equal = Map.groupBy(free, (row) => texts.get(row));
   for (const row of before) if (!pairs.has(row)) pair(row, equal.get(texts.get(row))?.shift());
@@ -25,7 +27,10 @@ export function aligned(before, after) {
   let expected = 0;
   for (const row of before) {
     if (!pairs.has(row)) {
-      const near = [...after.slice(expected, expected + REACH), ...after.slice(Math.max(0, expected - REACH), expected)];
+      const near = [
+        ...after.slice(expected, expected + REACH),
+        ...after.slice(Math.max(0, expected - REACH), expected),
+      ];
       const candidates = near.filter((other) => free.has(other)).sort((a, b) => likeness(row, b) - likeness(row, a));
       const [best] = candidates;
       if (row.children.length < 2) pair(row, after[expected]);
@@ -39,6 +44,8 @@ export function aligned(before, after) {
 
 /** The share of a row's members that the other has too. @param {Part} row @param {Part} other */
 function likeness(row, other) {
-  const same = row.children.filter((member, index) => member.text === (other.member(member.key) ?? other.children[index])?.text);
+  const same = row.children.filter(
+    (member, index) => member.text === (other.member(member.key) ?? other.children[index])?.text,
+  );
   return same.length / Math.max(1, row.children.length);
 }

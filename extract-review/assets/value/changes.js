@@ -23,7 +23,11 @@ export function changes(form, before, after, named = []) {
   /** @type {(part: Part, old: Part | undefined, now: Part | undefined) => void} */
   const note = (part, old, now) => {
     const { label, spec } = slotOf(form, part);
-    found.push({ label, before: old ? valueInWords(old.text, spec) : null, after: now ? valueInWords(now.text, spec) : null });
+    found.push({
+      label,
+      before: old ? valueInWords(old.text, spec) : null,
+      after: now ? valueInWords(now.text, spec) : null,
+    });
   };
   /** @type {(old: Part, now: Part) => void} */
   const compare = (old, now) => {
@@ -31,7 +35,10 @@ export function changes(form, before, after, named = []) {
       if (old.text !== now.text || written.has(now)) note(now, old, now);
       return;
     }
-    const pairs = now.kind === 'list' ? aligned(old.children, now.children) : new Map(old.children.map((it) => [it, now.member(it.key)]));
+    const pairs =
+      now.kind === 'list'
+        ? aligned(old.children, now.children)
+        : new Map(old.children.map((it) => [it, now.member(it.key)]));
     const [continued, members] = [new Set(pairs.values()), [...now.children]];
     const order = members.filter((part) => continued.has(part));
     for (const part of [...old.children]) {
@@ -40,7 +47,10 @@ export function changes(form, before, after, named = []) {
       else note(part, part, undefined);
     }
     for (const part of members) if (!continued.has(part)) note(part, undefined, part);
-    if (now.kind === 'list' && old.children.filter((row) => pairs.has(row)).some((row, index) => pairs.get(row) !== order[index])) {
+    if (
+      now.kind === 'list' &&
+      old.children.filter((row) => pairs.has(row)).some((row, index) => pairs.get(row) !== order[index])
+    ) {
       found.push({ label: slotOf(form, now).label, before: 'one order of rows', after: 'another' });
     }
   };

@@ -37,7 +37,8 @@ export class Draft {
   #link(saved, part) {
     part.origin = saved;
     this.#successors.set(saved, part);
-    for (const [index, child] of saved.children.entries()) this.#link(child, /** @type {Part} */ (part.children[index]));
+    for (const [index, child] of saved.children.entries())
+      this.#link(child, /** @type {Part} */ (part.children[index]));
   }
 
   /** Whether a part is in the value still. @param {Part} part */
@@ -151,19 +152,26 @@ function operations(part, path) {
   const { origin } = part;
   if (!part.isTouched || part.isAbsent) return [];
   if (!origin || part.kind === 'leaf' || part.isRebuilt) {
-    return isChanged(part) || part.isConfirmed ? [operation(origin ? 'replace' : 'add', path, `"value":${part.text}`)] : [];
+    return isChanged(part) || part.isConfirmed
+      ? [operation(origin ? 'replace' : 'add', path, `"value":${part.text}`)]
+      : [];
   }
   if (part.kind === 'object') {
-    const gone = origin.children.filter(({ key }) => !part.member(key)).map(({ key }) => operation('remove', `${path}/${escaped(key)}`));
+    const gone = origin.children
+      .filter(({ key }) => !part.member(key))
+      .map(({ key }) => operation('remove', `${path}/${escaped(key)}`));
     return [...gone, ...part.children.flatMap((member) => operations(member, `${path}/${escaped(member.key)}`))];
   }
   const staying = new Set(part.children.map((item) => item.origin));
-  const list = origin.children.flatMap((item, index) => (staying.has(item) ? [] : operation('remove', `${path}/${index}`))).reverse();
+  const list = origin.children
+    .flatMap((item, index) => (staying.has(item) ? [] : operation('remove', `${path}/${index}`)))
+    .reverse();
   const waiting = origin.children.filter((item) => staying.has(item));
   for (const [index, item] of part.children.entries()) {
     const distance = item.origin ? waiting.indexOf(item.origin) : -1;
     if (distance >= 0) waiting.splice(distance, 1);
-    if (distance > 0) list.push(operation('move', `${path}/${index}`, `"from":${JSON.stringify(`${path}/${index + distance}`)}`));
+    if (distance > 0)
+      list.push(operation('move', `${path}/${index}`, `"from":${JSON.stringify(`${path}/${index + distance}`)}`));
     list.push(...operations(item, `${path}/${index}`));
   }
   return list;

@@ -29,14 +29,16 @@ class Merge {
     const isAlike = origin && !mine.isRebuilt && origin.kind === theirs.kind;
     if (mine.collision) this.#collide(theirs, mine.collision.mine, theirs.text, mine.collision.typed);
     else if (isAlike && mine.kind === 'list') this.#list(mine, origin, theirs);
-    else if (isAlike && mine.kind === 'object' && (!mine.parent || keys(origin) === keys(theirs))) this.#object(mine, origin, theirs);
+    else if (isAlike && mine.kind === 'object' && (!mine.parent || keys(origin) === keys(theirs)))
+      this.#object(mine, origin, theirs);
     else this.#whole(mine, theirs);
   }
 
   /** @param {Part} mine @param {Part} origin @param {Part} theirs */
   #object(mine, origin, theirs) {
     for (const member of mine.children) if (member.isTouched) this.part(member, theirs.slot(member.key));
-    for (const gone of theirs.children.filter(({ key }) => origin.member(key) && !mine.member(key))) this.draft.edit(gone, { op: 'remove' });
+    for (const gone of theirs.children.filter(({ key }) => origin.member(key) && !mine.member(key)))
+      this.draft.edit(gone, { op: 'remove' });
   }
 
   /** @param {Part} mine @param {Part} theirs */

@@ -42,7 +42,10 @@ export class Shelf {
         localStorage.setItem(`${this.#name} base`, draft.base);
         this.#base = draft.base;
       }
-      localStorage.setItem(`${this.#name} edits`, JSON.stringify({ revision, sealed: draft.sealed, edits: draft.edits }));
+      localStorage.setItem(
+        `${this.#name} edits`,
+        JSON.stringify({ revision, sealed: draft.sealed, edits: draft.edits }),
+      );
       return true;
     } catch {
       return false;
@@ -50,7 +53,8 @@ export class Shelf {
   }
 
   clear() {
-    for (const part of ['edits', 'base']) if (this.#get(part) !== null) localStorage.removeItem(`${this.#name} ${part}`);
+    for (const part of ['edits', 'base'])
+      if (this.#get(part) !== null) localStorage.removeItem(`${this.#name} ${part}`);
     this.#base = '';
     return true;
   }

@@ -42,7 +42,8 @@ export function choicesOf(spec) {
 /** `spec`, or one that is made out from the part if the two do not fit, as in data of an earlier version. @param {Form} form @param {Spec | undefined} declared @param {Part} part @returns {Spec} */
 export function fitted(form, declared, part) {
   const spec = declared && resolved(form, declared);
-  if (spec && (part.isNull || spec.kind === 'variants' || part.kind === (isScalar(spec) ? 'leaf' : spec.kind))) return spec;
+  if (spec && (part.isNull || spec.kind === 'variants' || part.kind === (isScalar(spec) ? 'leaf' : spec.kind)))
+    return spec;
   if (part.kind !== 'leaf') return { kind: part.kind };
   return { kind: /^[tf]/.test(part.json) ? 'boolean' : /^[-\d]/.test(part.json) ? 'number' : 'text', nullable: true };
 }
@@ -51,7 +52,8 @@ export function fitted(form, declared, part) {
 export function blank(form, declared) {
   const spec = resolved(form, declared);
   if (spec.nullable) return 'null';
-  if (spec.kind === 'object') return `{${(spec.fields ?? []).map(({ name, value }) => pair(name, blank(form, value)))}}`;
+  if (spec.kind === 'object')
+    return `{${(spec.fields ?? []).map(({ name, value }) => pair(name, blank(form, value)))}}`;
   return spec.kind === 'list' ? '[]' : spec.kind === 'text' ? '""' : 'null';
 }
 
@@ -74,12 +76,21 @@ export function variantOf(form, spec, part) {
   const { tagging, tag = '', variants = [] } = spec;
   const tagged = tagging === 'external' ? (part.children[0]?.key ?? part.plain) : part.member(tag)?.plain;
   const name = tagging === 'untagged' ? part.variant : tagged;
-  const variant = variants.find((it) => (tagging === 'untagged' && !name ? looksLike(form, it.value, part) : it.name === name));
+  const variant = variants.find((it) =>
+    tagging === 'untagged' && !name ? looksLike(form, it.value, part) : it.name === name,
+  );
   if (!variant?.value) return { variant };
   const key = { external: variant.name, adjacent: spec.content }[tagging ?? ''];
   const inner = key !== undefined && part.kind === 'object' ? part.slot(key) : part;
   const content = fitted(form, variant.value, inner);
-  return { variant, content: { part: inner, spec: { ...content, tag: tagging === 'internal' ? tag : content.tag }, label: variant.label } };
+  return {
+    variant,
+    content: {
+      part: inner,
+      spec: { ...content, tag: tagging === 'internal' ? tag : content.tag },
+      label: variant.label,
+    },
+  };
 }
 
 /** @param {Form} form @param {Spec | undefined} declared @param {Part} part @returns {boolean} */
@@ -99,9 +110,21 @@ function looksLike(form, declared, part) {
 
 /** The members of an object: those that the form has, and then any others. @param {Form} form @param {Spec} spec @param {Part} part @returns {Slot[]} */
 export function membersOf(form, { fields = [], tag }, part) {
-  const declared = fields.map(({ name, label, value }) => ({ part: part.slot(name), spec: fitted(form, value, part.slot(name)), label }));
+  const declared = fields.map(({ name, label, value }) => ({
+    part: part.slot(name),
+    spec: fitted(form, value, part.slot(name)),
+    label,
+  }));
   const others = part.children.filter(({ key }) => key !== tag && fields.every(({ name }) => name !== key));
-  return [...declared, ...others.map((other) => ({ part: other, spec: fitted(form, undefined, other), label: inWords(other.key), isStray: fields.length > 0 }))];
+  return [
+    ...declared,
+    ...others.map((other) => ({
+      part: other,
+      spec: fitted(form, undefined, other),
+      label: inWords(other.key),
+      isStray: fields.length > 0,
+    })),
+  ];
 }
 
 /** What the form says of any part. Its label names the way there, as in `Lines, row 2, Amount`. @param {Form} form @param {Part} part @returns {Slot} */

@@ -33,7 +33,11 @@ export function phraseAt(sheet, index) {
 
 /** @param {Word[]} words */
 export function textOf(words) {
-  return words.map(({ text, bytes }, index) => (index === 0 || (bytes && bytes[0] === words[index - 1]?.bytes?.[1]) ? text : ` ${text}`)).join('');
+  return words
+    .map(({ text, bytes }, index) =>
+      index === 0 || (bytes && bytes[0] === words[index - 1]?.bytes?.[1]) ? text : ` ${text}`,
+    )
+    .join('');
 }
 
 /** The index of the word that an arrow key leads to, or -1 at the sheet's edge. @param {Word[]} words @param {number} index @param {string} key */
@@ -44,7 +48,9 @@ export function stepped(words, index, key) {
     const next = index + (key === 'ArrowLeft' ? -1 : 1);
     return words[next] ? next : -1;
   }
-  const row = (key === 'ArrowUp' ? words.findLast((word) => word.row < here.row) : words.find((word) => word.row > here.row))?.row;
+  const row = (
+    key === 'ArrowUp' ? words.findLast((word) => word.row < here.row) : words.find((word) => word.row > here.row)
+  )?.row;
   const middle = (/** @type {Word} */ { box }) => (box[0] + box[2]) / 2;
   const distance = (/** @type {Word} */ word) => Math.abs(middle(word) - middle(here));
   const [nearest] = words.filter((word) => word.row === row).sort((a, b) => distance(a) - distance(b));

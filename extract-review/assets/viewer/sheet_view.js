@@ -22,7 +22,11 @@ export class SheetView {
   constructor(sheet, image) {
     this.sheet = sheet;
     this.image = image;
-    this.element = h('div', { class: sheet.isSet ? 'sheet set' : 'sheet', role: 'group', 'aria-label': `Page ${sheet.page.number}` }, this.#paper);
+    this.element = h(
+      'div',
+      { class: sheet.isSet ? 'sheet set' : 'sheet', role: 'group', 'aria-label': `Page ${sheet.page.number}` },
+      this.#paper,
+    );
     this.turn(0);
   }
 
@@ -43,9 +47,17 @@ export class SheetView {
     const words = this.sheet.words().map(({ text, box: [left, top, right, bottom] }) => {
       const size = (bottom - top) * height;
       const place = { x: left * width, y: bottom * height - 0.22 * size, 'font-size': 0.85 * size };
-      return svg('text', { ...place, textLength: (right - left) * width, lengthAdjust: 'spacingAndGlyphs' }, `${visible(text)}`);
+      return svg(
+        'text',
+        { ...place, textLength: (right - left) * width, lengthAdjust: 'spacingAndGlyphs' },
+        `${visible(text)}`,
+      );
     });
-    fill(this.#paper, svg('svg', { viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: 'none' }, words), this.#marks);
+    fill(
+      this.#paper,
+      svg('svg', { viewBox: `0 0 ${width} ${height}`, preserveAspectRatio: 'none' }, words),
+      this.#marks,
+    );
     if (this.image) this.#timer = setTimeout(() => this.#load(), IMAGE_DELAY_MS);
   }
 
@@ -56,9 +68,18 @@ export class SheetView {
       this.sheet.height = (this.sheet.width * image.naturalHeight) / image.naturalWidth;
       this.turn(this.#turns);
     };
-    const error = () => image.replaceWith(h('p', { class: 'missing' }, 'The picture of this page could not be loaded, so only its text is shown.'));
+    const error = () =>
+      image.replaceWith(
+        h('p', { class: 'missing' }, 'The picture of this page could not be loaded, so only its text is shown.'),
+      );
     /** @type {HTMLImageElement} */
-    const image = h('img', { src: this.image, alt: `Page ${this.sheet.page.number} as it is printed`, draggable: 'false', load, error });
+    const image = h('img', {
+      src: this.image,
+      alt: `Page ${this.sheet.page.number} as it is printed`,
+      draggable: 'false',
+      load,
+      error,
+    });
     this.#marks.before(image);
   }
 

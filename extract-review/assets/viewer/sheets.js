@@ -55,7 +55,9 @@ function setSheets(page, text) {
     const isAscii = /^[ -~]*$/.test(piece);
     const start = byte;
     byte += isAscii ? piece.length : encoder.encode(piece).length;
-    const width = isAscii ? piece.length : [...visible(piece)].reduce((sum, letter) => sum + (WIDE.test(letter) ? 2 : /\p{M}/u.test(letter) ? 0 : 1), 0);
+    const width = isAscii
+      ? piece.length
+      : [...visible(piece)].reduce((sum, letter) => sum + (WIDE.test(letter) ? 2 : /\p{M}/u.test(letter) ? 0 : 1), 0);
     const isWord = piece.trim() !== '';
     if (piece === '\n' || (isWord && column > 0 && column + width > MOST_COLUMNS)) {
       lines.push([]);
@@ -72,14 +74,22 @@ function setSheets(page, text) {
   return Array.from({ length: Math.ceil(lines.length / LINES_A_SHEET) }, (_, number) => {
     const own = lines.slice(number * LINES_A_SHEET, (number + 1) * LINES_A_SHEET);
     const [width, height] = [columns * LETTER + 2 * MARGIN, own.length * LINE + 2 * MARGIN];
-    const [x, y] = [(/** @type {number} */ at) => (MARGIN + at * LETTER) / width, (/** @type {number} */ at) => (MARGIN + at * LINE) / height];
+    const [x, y] = [
+      (/** @type {number} */ at) => (MARGIN + at * LETTER) / width,
+      (/** @type {number} */ at) => (MARGIN + at * LINE) / height,
+    ];
     /** @type {() => Word[]} */
     const words = () =>
       own.flatMap((line, row) => {
         const isMirrored = RIGHT_TO_LEFT.test(line.map((word) => word.text).join(''));
         return line.map(({ text: word, from, to, bytes }) => {
           const [left, right] = isMirrored ? [columns - to, columns - from] : [from, to];
-          return { text: word, row, bytes, box: /** @type {Box} */ ([x(left), y(row + 0.08), x(right), y(row + 0.92)]) };
+          return {
+            text: word,
+            row,
+            bytes,
+            box: /** @type {Box} */ ([x(left), y(row + 0.08), x(right), y(row + 0.92)]),
+          };
         });
       });
     return { page, width, height, isSet: true, words: once(words) };

@@ -24,7 +24,13 @@ export class Viewer {
   #views = [];
   #stack = h('div', { class: 'stack' });
   #notes = h('div', { class: 'source-notes' });
-  #number = h('input', { 'aria-label': 'Page', inputmode: 'numeric', size: 3, value: 1, change: () => this.#goToPage() });
+  #number = h('input', {
+    'aria-label': 'Page',
+    inputmode: 'numeric',
+    size: 3,
+    value: 1,
+    change: () => this.#goToPage(),
+  });
   #pages = h('span');
   #extras = h('span', { class: 'extras' });
   #spoken = h('p', { class: 'unseen', role: 'status' });
@@ -43,18 +49,32 @@ export class Viewer {
   constructor(desk, label, goToValue) {
     this.desk = desk;
     this.goToValue = goToValue;
-    this.scroller = h('div', { class: 'pages', tabindex: 0, role: 'region', 'aria-label': label }, this.#notes, this.#stack);
+    this.scroller = h(
+      'div',
+      { class: 'pages', tabindex: 0, role: 'region', 'aria-label': label },
+      this.#notes,
+      this.#stack,
+    );
     this.scroller.addEventListener('keydown', (event) => this.#key(event));
     this.scroller.addEventListener('blur', () => this.#select(undefined));
     this.scroller.addEventListener('scroll', () => this.#showPageNumber());
     this.blocks = new Blocks(this.scroller);
     const enlarge = h('button', { type: 'button', class: 'quiet enlarge', 'aria-pressed': 'false' }, 'Enlarge');
-    enlarge.addEventListener('click', () => enlarge.setAttribute('aria-pressed', String(enlarge.ariaPressed !== 'true')));
-    const tools = h('div', { class: 'tools' }, h('span', { class: 'paging' }, this.#number, this.#pages), this.#extras, goToValue && enlarge, [
-      symbolButton('−', 'zoomOut', () => this.zoom(-1)),
-      symbolButton('+', 'zoomIn', () => this.zoom(1)),
-      symbolButton('↻', 'rotate', () => this.rotate()),
-    ]);
+    enlarge.addEventListener('click', () =>
+      enlarge.setAttribute('aria-pressed', String(enlarge.ariaPressed !== 'true')),
+    );
+    const tools = h(
+      'div',
+      { class: 'tools' },
+      h('span', { class: 'paging' }, this.#number, this.#pages),
+      this.#extras,
+      goToValue && enlarge,
+      [
+        symbolButton('−', 'zoomOut', () => this.zoom(-1)),
+        symbolButton('+', 'zoomIn', () => this.zoom(1)),
+        symbolButton('↻', 'rotate', () => this.rotate()),
+      ],
+    );
     this.element = h('div', { class: 'viewer' }, tools, this.scroller, this.#spoken);
     desk.addEventListener('state', () => this.#mark());
     desk.addEventListener('shape', () => (desk.record.status === this.#status ? this.#mark() : this.#load()));
@@ -74,7 +94,10 @@ export class Viewer {
       const { pages, notes, has_file } = await backend.printed(record);
       this.blocks.reset();
       this.#views = pages.flatMap(sheetsOf).map((sheet) => {
-        const view = new SheetView(sheet, sheet.page.has_image && !sheet.isSet ? backend.image(record, sheet.page.number) : undefined);
+        const view = new SheetView(
+          sheet,
+          sheet.page.has_image && !sheet.isSet ? backend.image(record, sheet.page.number) : undefined,
+        );
         const draw = () => {
           view.draw();
           view.mark(this.#marksOn(view));
@@ -84,10 +107,23 @@ export class Viewer {
         this.blocks.add(view.element, { draw, clear: () => view.clear() });
         return view;
       });
-      fill(this.#stack, this.#views.map((view) => view.element));
-      fill(this.#notes, [...notes, ...(pages.length > 0 ? [] : ['there is no text and no picture to show'])].map((note) => h('p', {}, sentence(note))));
+      fill(
+        this.#stack,
+        this.#views.map((view) => view.element),
+      );
+      fill(
+        this.#notes,
+        [...notes, ...(pages.length > 0 ? [] : ['there is no text and no picture to show'])].map((note) =>
+          h('p', {}, sentence(note)),
+        ),
+      );
       fill(this.#pages, `of ${pages.at(-1)?.number ?? 0}`);
-      fill(this.#extras, has_file && backend.server && h('a', { href: backend.server.file(record), download: record.name ?? '' }, 'Download'));
+      fill(
+        this.#extras,
+        has_file &&
+          backend.server &&
+          h('a', { href: backend.server.file(record), download: record.name ?? '' }, 'Download'),
+      );
       this.#showPageNumber();
       this.#reveal();
     } catch (error) {
@@ -99,10 +135,16 @@ export class Viewer {
   /** @param {1 | -1} direction */
   zoom(direction) {
     const { scroller } = this;
-    const middle = [(scroller.scrollLeft + scroller.clientWidth / 2) / scroller.scrollWidth, scroller.scrollTop / scroller.scrollHeight];
+    const middle = [
+      (scroller.scrollLeft + scroller.clientWidth / 2) / scroller.scrollWidth,
+      scroller.scrollTop / scroller.scrollHeight,
+    ];
     this.#zoom = ZOOMS[ZOOMS.indexOf(this.#zoom) + direction] ?? this.#zoom;
     this.#stack.style.setProperty('--zoom', String(this.#zoom));
-    scroller.scrollTo((middle[0] ?? 0) * scroller.scrollWidth - scroller.clientWidth / 2, (middle[1] ?? 0) * scroller.scrollHeight);
+    scroller.scrollTo(
+      (middle[0] ?? 0) * scroller.scrollWidth - scroller.clientWidth / 2,
+      (middle[1] ?? 0) * scroller.scrollHeight,
+    );
     this.#reveal();
   }
 
@@ -147,14 +189,17 @@ export class Viewer {
   /** The places that the findings on the chosen part point at. */
   get #suggested() {
     const remarks = this.desk.chosen ? this.desk.judgement.remarksOn(this.desk.chosen) : [];
-    return this.#pointedAt ? [this.#pointedAt] : remarks.flatMap(({ finding }) => (finding.place && !finding.waiver ? [finding.place] : []));
+    return this.#pointedAt
+      ? [this.#pointedAt]
+      : remarks.flatMap(({ finding }) => (finding.place && !finding.waiver ? [finding.place] : []));
   }
 
   /** Scrolls to the chosen value, or else to what is pointed at. @param {'pointed'} [wanted] */
   #reveal(wanted) {
     const own = wanted ? undefined : this.#places[this.#placeNumber];
     const place = own ?? this.#suggested[0];
-    const view = place && this.#views.find(({ sheet }) => sheet.page.number === place[0] && boxesOf(sheet, place).length > 0);
+    const view =
+      place && this.#views.find(({ sheet }) => sheet.page.number === place[0] && boxesOf(sheet, place).length > 0);
     if (view) this.blocks.draw(view.element);
     this.#mark();
     this.#scrollTo(view?.element.querySelector(own ? '.mark.chosen' : '.mark.suggested'));
@@ -164,8 +209,12 @@ export class Viewer {
   #scrollTo(mark) {
     if (!mark) return;
     const [pane, box] = [this.scroller.getBoundingClientRect(), mark.getBoundingClientRect()];
-    const top = box.top < pane.top + 20 || box.bottom > pane.bottom - 30 ? (box.top + box.bottom - pane.top - pane.bottom) / 2 : 0;
-    const left = box.left < pane.left || box.right > pane.right - 15 ? (box.left + box.right - pane.left - pane.right) / 2 : 0;
+    const top =
+      box.top < pane.top + 20 || box.bottom > pane.bottom - 30
+        ? (box.top + box.bottom - pane.top - pane.bottom) / 2
+        : 0;
+    const left =
+      box.left < pane.left || box.right > pane.right - 15 ? (box.left + box.right - pane.left - pane.right) / 2 : 0;
     this.scroller.scrollBy({ top, left });
   }
 
@@ -176,11 +225,14 @@ export class Viewer {
   /** @param {SheetView} view @returns {Mark[]} */
   #marksOn(view) {
     const { judgement, chosen } = this.desk;
-    const marks = (/** @type {Place} */ place, /** @type {string} */ style) => boxesOf(view.sheet, place).map((box) => ({ box, style }));
+    const marks = (/** @type {Place} */ place, /** @type {string} */ style) =>
+      boxesOf(view.sheet, place).map((box) => ({ box, style }));
     const others = judgement.printedOn(view.sheet.page.number).filter(([part]) => part !== chosen);
     const selection = this.#selection?.view === view ? this.#selection : undefined;
     return [
-      ...others.flatMap(([part, place]) => marks(place, judgement.remarksOn(part).some(({ finding }) => !finding.waiver) ? 'flagged' : 'value')),
+      ...others.flatMap(([part, place]) =>
+        marks(place, judgement.remarksOn(part).some(({ finding }) => !finding.waiver) ? 'flagged' : 'value'),
+      ),
       ...this.#places.flatMap((place, number) => marks(place, number === this.#placeNumber ? 'chosen' : 'also')),
       ...this.#suggested.flatMap((place) => marks(place, 'suggested')),
       ...(selection?.words ?? []).map(({ box }) => ({ box, style: 'picked' })),
@@ -198,7 +250,8 @@ export class Viewer {
   #drag(view, down) {
     if (down.button !== 0) return;
     const [start, dragging] = [view.pointOf(down), new AbortController()];
-    const hasMoved = (/** @type {PointerEvent} */ event) => Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > CLICK_PIXELS;
+    const hasMoved = (/** @type {PointerEvent} */ event) =>
+      Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > CLICK_PIXELS;
     const move = (/** @type {PointerEvent} */ event) => {
       const area = spanned(start, view.pointOf(event));
       if (hasMoved(event) && this.desk.fillable) this.#select({ view, words: wordsIn(view.sheet, area), area });
@@ -219,7 +272,9 @@ export class Viewer {
   #click(view, point, insists) {
     const { desk } = this;
     const fills = desk.fillable && (insists || (desk.chosen?.plain === '' && !desk.chosen.typed));
-    const marked = desk.judgement.printedOn(view.sheet.page.number).filter(([, place]) => boxesOf(view.sheet, place).some((box) => contains(box, point)));
+    const marked = desk.judgement
+      .printedOn(view.sheet.page.number)
+      .filter(([, place]) => boxesOf(view.sheet, place).some((box) => contains(box, point)));
     const [part] = marked.find(([it]) => it === desk.chosen) ?? marked[0] ?? [];
     const index = view.sheet.words().findIndex(({ box }) => contains(box, point));
     if (part && !fills) {
@@ -254,7 +309,10 @@ export class Viewer {
     const place = this.#places[this.#placeNumber] ?? this.#suggested[0];
     const view = (place && this.#views.find(({ sheet }) => boxesOf(sheet, place).length > 0)) ?? this.#inSight;
     const [[left, top, , bottom] = [0, 0, 0, 0]] = place && view ? boxesOf(view.sheet, place) : [];
-    const index = Math.max(0, view?.sheet.words().findIndex(({ box }) => contains(box, [left, (top + bottom) / 2])) ?? 0);
+    const index = Math.max(
+      0,
+      view?.sheet.words().findIndex(({ box }) => contains(box, [left, (top + bottom) / 2])) ?? 0,
+    );
     if (view) this.#moveCursor({ view, anchor: index, index });
   }
 
@@ -282,7 +340,10 @@ export class Viewer {
     const next = stepped(view.sheet.words(), index, key);
     if (next >= 0) return this.#moveCursor({ view, anchor: shiftKey ? anchor : next, index: next });
     const isBack = key === 'ArrowLeft' || key === 'ArrowUp';
-    const [at, hasWords] = [this.#views.indexOf(view), (/** @type {SheetView} */ { sheet }) => sheet.words().length > 0];
+    const [at, hasWords] = [
+      this.#views.indexOf(view),
+      (/** @type {SheetView} */ { sheet }) => sheet.words().length > 0,
+    ];
     const other = isBack ? this.#views.slice(0, at).findLast(hasWords) : this.#views.slice(at + 1).find(hasWords);
     const edge = isBack && other ? other.sheet.words().length - 1 : 0;
     if (other && !shiftKey) this.#moveCursor({ view: other, anchor: edge, index: edge });
