@@ -58,7 +58,7 @@ fn reason(record: &Record) -> Option<String> {
         Status::Queued => format!("It waits for another try, as the model could not be asked ({code})."),
         Status::Unpacked => String::from("The files in it are documents of their own."),
         Status::Failed => match code {
-            "rejected" => String::from("The model's reply does not fit the form."),
+            "wrong_shape" => String::from("The model's reply does not fit the form."),
             "cut_off" => String::from("The model's reply broke off."),
             "refused" | "filtered" => String::from("The model refused to read it."),
             "unreadable" | "unsupported" | "no_text" | "input" => String::from("The file cannot be read."),

@@ -58,8 +58,10 @@ export class Office {
       'claim,bill,supplier_invoice',
       ...this.modelOptions,
     ];
-    this.#service = spawn(XTASK, ['serve', ...options], { cwd: this.folder, stdio: ['ignore', 'pipe', 'inherit'] });
+    this.#service = spawn(XTASK, ['serve', ...options], { cwd: this.folder, stdio: ['ignore', 'pipe', 'pipe'] });
+    const log = text(this.#service.stderr);
     const [greeting] = await Promise.race([once(this.#service.stdout, 'data'), once(this.#service, 'exit')]);
+    if (this.#service.exitCode !== null) throw new Error(await log);
     [this.url] = String(greeting).match(/http:\S+/);
   }
 
