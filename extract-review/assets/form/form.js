@@ -99,7 +99,7 @@ export class FormView {
     refresh?.();
     refreshNotes(this, slot, notes);
     if (!tags) return;
-    const open = desk.judgement.remarksOn(part).filter(({ finding }) => !finding.waiver);
+    const open = desk.judgement.remarksOn(part).filter(({ finding }) => !finding.waiver && !part.isUnread);
     const isWrong = open.some(({ finding }) => finding.severity === 'error') || part.typed?.readings?.length === 0;
     const hasChanged = part.kind === 'leaf' && isChanged(part);
     input.ariaInvalid = isWrong ? 'true' : null;

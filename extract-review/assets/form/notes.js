@@ -20,8 +20,7 @@ export function refreshNotes(form, slot, element) {
   const { part } = slot;
   const all = form.desk.judgement.remarksOn(part).map(({ finding }) => finding);
   // Until the text is read, the findings are those of another value.
-  const isUnread = part.typed?.readings !== undefined && part.typed.readings.length !== 1;
-  const findings = isUnread ? [] : all.slice(0, MOST_FINDINGS);
+  const findings = part.isUnread ? [] : all.slice(0, MOST_FINDINGS);
   const typed = part.typed?.readings && part.typed;
   fillIfChanged(element, [findings, all.length, typed, part.collision], () => [
     part.collision && collisionNote(form, slot, part.collision),

@@ -63,9 +63,9 @@ export class Judgement {
     return [...this.#remarks].flatMap(([part, remarks]) => (this.draft.has(part) ? remarks : []));
   }
 
-  /** Those that are not waived. */
+  /** Those that are not waived, but for those of text that has yet to become a value. */
   get open() {
-    return this.all.filter(({ finding }) => !finding.waiver);
+    return this.all.filter(({ finding, part }) => !finding.waiver && !part.isUnread);
   }
 
   /** Where a value is printed, the likeliest place first. @param {Part} part @returns {Place[]} */

@@ -43,6 +43,11 @@ export class Part {
     return this.kind === 'leaf' && this.json === 'null';
   }
 
+  /** Whether its text has been found to have no reading, or two. */
+  get isUnread() {
+    return this.typed?.readings !== undefined && this.typed.readings.length !== 1;
+  }
+
   /** A leaf as a person writes it: text without its quotes, and nothing for null. */
   get plain() {
     return plain(this.json);
