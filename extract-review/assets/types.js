@@ -83,8 +83,11 @@
  * @property {Record<string, string>} amended_by
  * @property {Record<string, number>} confidence
  * @property {Key[]} parts The records that a container's files became.
+ * @property {SortedPart[]} sorting The documents that a sorted file holds.
+ * @property {string | null} part_of The id of the sorted file that it came of.
  */
 
+/** @typedef {{type: string, first_page: number, last_page: number, id: string}} SortedPart */
 /** @typedef {Summary & Verdict & RecordDetails} RecordView */
 
 /**
@@ -113,6 +116,8 @@
  * @property {string | null} code
  * @property {string | null} reason
  * @property {string | null} reference
+ * @property {[number, number] | null} pages The part of a long document that the model was asked about.
+ * @property {string | null} failure
  * @property {string[]} named The pointers that the act wrote.
  * @property {string | null} value The whole value afterwards, if it differs from the one before.
  */

@@ -26,6 +26,7 @@ pub(crate) const SCRIPTS: &[(&str, &str)] = files![
     "record/history.js",
     "record/judgement.js",
     "record/record_screen.js",
+    "record/sorting.js",
     "record/twin.js",
     "ui/address.js",
     "ui/blocks.js",

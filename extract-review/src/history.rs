@@ -1,5 +1,7 @@
 //! A record's trail, without its prompts and replies. The app words it, as it has the labels.
 
+use std::ops::RangeInclusive;
+
 use extract_core::Timestamp;
 use extract_core::engine::{Action, Entry};
 use serde::Serialize;
@@ -19,6 +21,8 @@ pub struct Step<'a> {
     code: Option<&'a str>,
     reason: Option<&'a str>,
     reference: Option<&'a str>,
+    pages: Option<(u32, u32)>,
+    failure: Option<&'a str>,
     named: Vec<String>,
     /// The whole value afterwards, if it differs from the one before.
     value: Option<&'a str>,
@@ -39,11 +43,15 @@ impl<'a> Step<'a> {
             code: entry.code(),
             reason: entry.reason(),
             reference: entry.reference(),
+            pages: entry.pages().map(RangeInclusive::into_inner),
+            failure: entry.failure(),
             named: match entry.action() {
                 Action::Amend => Vec::from_iter(entry.path().map(str::to_owned)),
                 _ => entry.patch().map(written_paths).unwrap_or_default(),
             },
-            value: entry.value().filter(|value| before.replace(*value) != Some(*value)),
+            value: entry
+                .value()
+                .filter(|value| entry.action() != Action::Sort && before.replace(*value) != Some(*value)),
         };
         trail.iter().map(step).collect()
     }

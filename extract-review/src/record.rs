@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use extract_core::engine::{Entry, Record};
+use extract_core::engine::{Entry, Part, Record};
 use serde::Serialize;
 
 use crate::summary::Summary;
@@ -22,6 +22,9 @@ pub struct RecordView<'a> {
     amended_by: BTreeMap<&'a str, &'a str>,
     confidence: BTreeMap<&'a str, f64>,
     parts: Vec<Key<'a>>,
+    sorting: &'a [Part],
+    /// The id of the sorted file that it came of.
+    part_of: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -43,6 +46,8 @@ impl<'a> RecordView<'a> {
             amended_by: amended.collect(),
             confidence: record.confidences().collect(),
             parts: record.parts().iter().map(|id| Key { document: record.document(), id }).collect(),
+            sorting: record.sorting(),
+            part_of: record.part_of().map(|file| file.id().to_owned()),
         }
     }
 }

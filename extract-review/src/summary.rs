@@ -1,7 +1,7 @@
 //! A record as a line of the queue: what it is, how it stands, and why it waits.
 
 use extract_core::Timestamp;
-use extract_core::engine::{Record, Status};
+use extract_core::engine::{Inbox, Record, Status};
 use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -57,7 +57,12 @@ fn reason(record: &Record) -> Option<String> {
         Status::Queued if code.is_empty() => String::from("It waits to be read."),
         Status::Queued => format!("It waits for another try, as the model could not be asked ({code})."),
         Status::Unpacked => String::from("The files in it are documents of their own."),
+        Status::Sorted => String::from("Its pages are sorted into documents of their own."),
+        Status::Other => String::from("These pages are of none of the types."),
         Status::Failed => match code {
+            "wrong_shape" if record.document() == Inbox::DOCUMENT => {
+                String::from("The model could not sort its pages.")
+            }
             "wrong_shape" => String::from("The model's reply does not fit the form."),
             "cut_off" => String::from("The model's reply broke off."),
             "refused" | "filtered" => String::from("The model refused to read it."),

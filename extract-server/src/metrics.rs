@@ -9,13 +9,15 @@ use extract_core::engine::model::Usage;
 use extract_core::engine::{self, Records, Status};
 use jiff::Timestamp;
 
-const STATUSES: [Status; 7] = [
+const STATUSES: [Status; 9] = [
     Status::Queued,
     Status::Extracted,
     Status::Submitted,
     Status::Rejected,
     Status::Failed,
     Status::Unpacked,
+    Status::Sorted,
+    Status::Other,
     Status::Erased,
 ];
 
@@ -27,8 +29,8 @@ pub(crate) struct Metrics(Mutex<Counters>);
 struct Counters {
     responses: BTreeMap<u16, u64>,
     /// By type and outcome.
-    extractions: BTreeMap<(&'static str, &'static str), u64>,
-    tokens: BTreeMap<&'static str, Usage>,
+    extractions: BTreeMap<(String, &'static str), u64>,
+    tokens: BTreeMap<String, Usage>,
     acknowledged: u64,
     refused: u64,
 }
@@ -38,12 +40,12 @@ impl Metrics {
         *self.counters().responses.entry(status.as_u16()).or_default() += 1;
     }
 
-    pub(crate) fn count_extraction(&self, document: &'static str, outcome: &'static str) {
-        *self.counters().extractions.entry((document, outcome)).or_default() += 1;
+    pub(crate) fn count_extraction(&self, document: &str, outcome: &'static str) {
+        *self.counters().extractions.entry((document.to_owned(), outcome)).or_default() += 1;
     }
 
-    pub(crate) fn count_tokens(&self, document: &'static str, usage: Usage) {
-        *self.counters().tokens.entry(document).or_default() += usage;
+    pub(crate) fn count_tokens(&self, document: &str, usage: Usage) {
+        *self.counters().tokens.entry(document.to_owned()).or_default() += usage;
     }
 
     pub(crate) fn count_deliveries(&self, acknowledged: u64, refused: u64) {

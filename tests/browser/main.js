@@ -4,5 +4,6 @@ import './editing.js';
 import './document.js';
 import './together.js';
 import './queue.js';
+import './inbox.js';
 import './older.js';
 import './drafts.js';

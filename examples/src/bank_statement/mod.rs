@@ -32,6 +32,7 @@ pub struct BankStatement {
     #[extract(grounded(any_sign))]
     pub opening_balance: Decimal,
     /// Every transaction, in the printed order.
+    #[extract(long, complete)]
     pub transactions: Vec<Transaction>,
     /// The balance after the last transaction; negative if the account is overdrawn.
     #[extract(grounded(any_sign))]

@@ -3,6 +3,7 @@
 
 use std::any::type_name;
 use std::fmt;
+use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -54,6 +55,8 @@ pub struct DynEngine {
     /// The stronger model.
     pub(crate) escalation: Option<Arc<dyn Model>>,
     pub(crate) max_attempts: Option<u32>,
+    /// How many pages a part of a `long` list has, if the engine is not to find that out.
+    pub(crate) part_pages: Option<NonZeroUsize>,
     /// The types among which it sorts files. Only an inbox's own engine has any.
     pub(crate) sorts_into: Vec<&'static Root>,
     pub(crate) checks: Vec<Arc<dyn Check>>,
@@ -122,6 +125,7 @@ impl DynEngine {
             model: None,
             escalation: None,
             max_attempts: None,
+            part_pages: None,
             sorts_into: Vec::new(),
             checks: Vec::new(),
             decoders: Decoders::default(),

@@ -91,6 +91,13 @@ impl<T: Document> Engine<T> {
         Engine { dynamic: self.dynamic.with_max_attempts(attempts), ..self }
     }
 
+    /// Asks for a `long` list this many pages at a time. Without this, or with 0, a document is asked for whole first.
+    /// Either way, pages that are too much for the model are halved, down to one.
+    #[must_use]
+    pub fn with_part_pages(self, pages: usize) -> Engine<T> {
+        Engine { dynamic: self.dynamic.with_part_pages(pages), ..self }
+    }
+
     /// Lets a dead worker's claim on a document last this long, and a second at the least; 15 seconds otherwise. A live
     /// worker renews its claim for as long as the model takes.
     #[must_use]

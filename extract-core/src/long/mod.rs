@@ -143,6 +143,14 @@ impl Long {
     }
 }
 
+/// Whether the type has a list that could be `long`, and none that is.
+#[cfg(feature = "engine")]
+pub(crate) fn could_be_declared(root: &crate::shape::Root) -> bool {
+    let fields = keyed(root.shape.fields().unwrap_or_default());
+    fields.iter().all(|field| !field.long)
+        && fields.iter().any(|field| matches!(field.shape.resolved(), Shape::List(_)))
+}
+
 /// A document, ready to be cut into parts.
 pub struct Excerpts {
     source: Source,

@@ -1,5 +1,6 @@
 // The service, as the app calls it. The acts go through the public API, and the views through the routes under /app/.
 
+import { INBOX } from '../ui/address.js';
 import { ask } from '../ui/dialog.js';
 import { h } from '../ui/dom.js';
 
@@ -112,12 +113,13 @@ export class Server {
    * Acts on the record as it was at `revision`, and gives its revision afterwards.
    * @param {Key} key
    * @param {number} revision
-   * @param {'patch' | 'add' | 'waivers' | 'submit' | 'reject' | 'reopen'} act
+   * @param {'patch' | 'add' | 'sorting' | 'waivers' | 'submit' | 'reject' | 'reopen'} act
    * @param {string} [body]
    */
   async act(key, revision, act, body) {
-    const path =
-      { patch: inApi(key), add: `${inApp(key)}/value` }[/** @type {string} */ (act)] ?? `${inApi(key)}/${act}`;
+    /** @type {Record<string, string>} */
+    const paths = { patch: inApi(key), add: `${inApp(key)}/value`, sorting: `${inApp(key)}/sorting` };
+    const path = paths[act] ?? `${inApi(key)}/${act}`;
     const headers = { 'If-Match': `"${revision}"`, 'Content-Type': 'application/json' };
     return Number((await this.#json(path, { method: act === 'patch' ? 'PATCH' : 'POST', headers, body })).revision);
   }
@@ -131,10 +133,8 @@ export class Server {
   async upload(type, file, progress) {
     // Unlike `fetch`, this tells how much has been sent.
     const request = new XMLHttpRequest();
-    request.open(
-      'POST',
-      `${this.#base}/v1/types/${encodeURIComponent(type)}/records?${new URLSearchParams({ name: file.name })}`,
-    );
+    const route = type === INBOX ? 'inbox' : `types/${encodeURIComponent(type)}/records`;
+    request.open('POST', `${this.#base}/v1/${route}?${new URLSearchParams({ name: file.name })}`);
     request.upload.addEventListener('progress', (event) => progress(event.loaded / (event.total || 1)));
     await new Promise((resolve) => {
       request.addEventListener('loadend', resolve);

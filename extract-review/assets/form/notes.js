@@ -12,7 +12,15 @@ import { blank, valueInWords } from '../value/spec.js';
 /** @import {FormView} from './form.js' */
 
 /** The findings that say only that nobody has vouched for a value. */
-const CONFIRMABLE = ['not_in_source', 'ambiguous', 'doubted', 'ocr_doubt', 'model_disagrees', 'unchecked'];
+const CONFIRMABLE = [
+  'not_in_source',
+  'ambiguous',
+  'doubted',
+  'ocr_doubt',
+  'model_disagrees',
+  'parts_disagree',
+  'unchecked',
+];
 const MOST_FINDINGS = 20;
 
 /** Brings the notes of a part up to date. @param {FormView} form @param {Slot} slot @param {HTMLElement} element */
@@ -56,7 +64,7 @@ function findingNote(form, { part, spec }, finding) {
   if (!desk.isEditable)
     return note(finding.severity, suggestion ? `${words} Suggested: ${valueInWords(suggestion, spec)}.` : words, show);
 
-  const isMissedRow = code === 'row_missed' && !rule && spec.item;
+  const isMissedRow = code === 'row_missed' && place && spec.item;
   const insert = () => {
     const index = Math.min(Number(finding.path.split('/').at(-1)) || 0, part.children.length);
     form.focus(desk.edit(part, { op: 'insert', index, json: suggestion ?? blank(desk.form, spec.item ?? spec) }));

@@ -1,6 +1,6 @@
 // The queue: the records under a filter, why each waits, and a place to drop new files.
 
-import { address, isSameKey } from '../ui/address.js';
+import { address, INBOX, isSameKey } from '../ui/address.js';
 import { ask } from '../ui/dialog.js';
 import { fill, fillIfChanged, h } from '../ui/dom.js';
 import { showKeys, symbolButton } from '../ui/keys.js';
@@ -17,6 +17,7 @@ const VIEWS = {
   flagged: 'With findings',
   failed: 'Not read',
   queued: 'Being read',
+  other: 'Of no type',
   submitted: 'Submitted',
   rejected: 'Rejected',
   all: 'All',
@@ -161,7 +162,8 @@ export class QueueScreen {
   /** @param {Summary} record */
   #row(record) {
     const { document: type, reason, open_findings: findings, values, viewers = [] } = record;
-    const label = this.session.forms.find(({ name }) => name === type)?.label ?? inWords(type);
+    const label =
+      this.session.forms.find(({ name }) => name === type)?.label ?? (type === INBOX ? 'File' : inWords(type));
     const hasDraft = this.listing.backend.server && !new Shelf(this.session.user, record).isEmpty;
     const why =
       reason &&
@@ -224,11 +226,9 @@ export class QueueScreen {
 
   /** @param {File[]} files */
   #upload(files) {
-    const [only, other] = this.session.forms;
-    const known = this.#type.value || (other ? undefined : only?.name);
     if (files.length === 0) return;
-    if (known) return this.uploads?.send(known, files);
-    const type = h('select', {}, this.#typeOptions());
+    if (this.#type.value) return this.uploads?.send(this.#type.value, files);
+    const type = h('select', {}, this.#typeOptions(), h('option', { value: INBOX }, 'Unknown, or several in one file'));
     const act = async () => this.uploads?.send(type.value, files);
     ask({
       title: `Upload ${count(files.length, 'file')}`,

@@ -1,6 +1,6 @@
 // What stands above the form: how the record stands, what others have done, and what could not be saved.
 
-import { address } from '../ui/address.js';
+import { address, INBOX } from '../ui/address.js';
 import { fillIfChanged, h } from '../ui/dom.js';
 import { moment, visible } from '../ui/text.js';
 import { changeInWords, changes } from '../value/changes.js';
@@ -36,6 +36,7 @@ export class Banners {
     fillIfChanged(this.element, state, () => [
       !isKept && banner('error', 'This browser cannot keep your changes. Save before you leave the page.'),
       this.#standing(),
+      this.#file(),
       this.#news(),
       this.#stranded(),
     ]);
@@ -74,6 +75,18 @@ export class Banners {
         return banner('plain', reason, record.parts.length > 0 && h('ul', {}, record.parts.map(link)));
       }
     }
+  }
+
+  #file() {
+    const { record, backend } = this.desk;
+    if (!record.part_of || !backend.server || record.status === 'erased') return undefined;
+    const href = address({ view: '', type: '', q: '' }, { document: INBOX, id: record.part_of });
+    return h(
+      'p',
+      { class: 'muted' },
+      'The wrong type, or the wrong pages? ',
+      h('a', { href }, 'See how the file is sorted'),
+    );
   }
 
   #news() {

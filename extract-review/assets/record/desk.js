@@ -2,6 +2,7 @@
 // views by events: `shape` when parts have come or gone, `state` when anything else has changed, and `chosen`.
 
 import { isRefusal } from '../backend/server.js';
+import { INBOX } from '../ui/address.js';
 import { listed, sentence } from '../ui/text.js';
 import { Draft, isChanged } from '../value/draft.js';
 import { merged } from '../value/merge.js';
@@ -47,6 +48,12 @@ export class Desk extends EventTarget {
 
   get isEditable() {
     return this.#canEdit(this.record);
+  }
+
+  /** A file that could not be sorted has no form, and may be junk all the same. */
+  get isRejectable() {
+    const { document, status } = this.record;
+    return this.isEditable || (document === INBOX && status === 'failed' && Boolean(this.session.may.review));
   }
 
   /** @param {RecordView} record */

@@ -1,7 +1,7 @@
 // A record's trail in plain words.
 
 import { h } from '../ui/dom.js';
-import { count, inWords, moment, visible } from '../ui/text.js';
+import { count, inWords, moment, pagesInWords, visible } from '../ui/text.js';
 import { changeInWords, changes } from '../value/changes.js';
 import { parse } from '../value/part.js';
 import { slotOf } from '../value/spec.js';
@@ -25,6 +25,8 @@ const DEEDS = {
   correct: "let the second reader's choice replace the model's",
   audit: 'drew it at random, for a person to check',
   erase: 'erased its data',
+  split: 'gave each part of the file a record',
+  erase_part: 'erased a part of the file, and so the original',
 };
 
 /** The steps after the revision `since`, oldest first. @param {Form} form @param {Step[]} steps */
@@ -61,12 +63,16 @@ export function changeList(lines) {
 }
 
 /** @param {Form} form @param {Step} step @param {string | null} value */
-function deed(form, { action, actor, automatic, model, path, code, reference }, value) {
+function deed(form, { action, actor, automatic, model, path, code, reference, pages, failure }, value) {
   switch (action) {
     case 'extract':
       return `The model${model ? ` ${model}` : ''} read the document.`;
     case 'extract_failed':
       return model ? `The model ${model} gave no usable reply.` : 'The file could not be read.';
+    case 'extract_part':
+      return `The model ${model} ${failure ? 'gave no usable reply for' : 'read'} ${pagesInWords(...(pages ?? [1, 1]))}.`;
+    case 'sort':
+      return `${model ? `The model ${model}` : actor} said which documents the file holds.`;
     case 'acknowledge':
       return `The other system received it${reference ? `, and calls it ${reference}` : ''}.`;
     case 'waive': {

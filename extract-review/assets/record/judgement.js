@@ -49,7 +49,7 @@ export class Judgement {
     // A missed row's path is where it belongs, and names no row that is there.
     for (const remark of remarks) {
       const { finding, part } = remark;
-      if (finding.code === 'row_missed' && !finding.rule && part.kind !== 'list') remark.part = part.parent ?? part;
+      if (finding.code === 'row_missed' && finding.place && part.kind !== 'list') remark.part = part.parent ?? part;
     }
     this.#remarks = Map.groupBy(remarks, ({ part }) => part);
   }

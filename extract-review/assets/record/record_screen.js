@@ -2,7 +2,7 @@
 
 import { FormView } from '../form/form.js';
 import { badge, nameOf } from '../queue/standing.js';
-import { address } from '../ui/address.js';
+import { address, INBOX } from '../ui/address.js';
 import { ask, notify } from '../ui/dialog.js';
 import { fill, fillIfChanged, h } from '../ui/dom.js';
 import { keyButton, showKeys, symbolButton } from '../ui/keys.js';
@@ -11,6 +11,7 @@ import { Viewer } from '../viewer/viewer.js';
 import { Acts, Stopped } from './acts.js';
 import { Banners } from './banners.js';
 import { historyList } from './history.js';
+import { Sorting } from './sorting.js';
 import { Twin } from './twin.js';
 
 /** @import {Listing} from '../queue/listing.js' */
@@ -36,8 +37,9 @@ export class RecordScreen {
     this.listing = listing;
     this.acts = desk.backend.server && new Acts(desk, desk.backend.server);
     this.viewer = new Viewer(desk, 'The document’s pages', () => this.form.focus(desk.chosen));
+    const isFile = desk.record.document === INBOX;
     this.form = new FormView(desk, {
-      above: new Banners(desk).element,
+      above: h('div', {}, new Banners(desk).element, isFile && new Sorting(desk, listing.filter).element),
       show: (place) => this.viewer.show(place),
       waive: (finding) => this.acts?.waive(finding),
     });
@@ -154,10 +156,11 @@ export class RecordScreen {
     fillIfChanged(this.#saving, saving, () => [saving]);
     this.element.toggleAttribute('data-waiting', isBusy || desk.isChecking);
 
-    const mayReopen = desk.isServed && desk.session.may.approve && ['submitted', 'rejected'].includes(record.status);
-    fillIfChanged(this.#buttons, [isEditable, mayReopen], () => [
+    const isKnown = desk.isServed || record.document === INBOX;
+    const mayReopen = isKnown && desk.session.may.approve && ['submitted', 'rejected'].includes(record.status);
+    fillIfChanged(this.#buttons, [isEditable, mayReopen, desk.isRejectable], () => [
       isEditable && symbolButton('↶', 'undo', () => this.run('undo')),
-      isEditable && keyButton('Reject', 'reject', () => this.run('reject')),
+      desk.isRejectable && keyButton('Reject', 'reject', () => this.run('reject')),
       isEditable && keyButton('Save', 'save', () => this.run('save')),
       isEditable && keyButton('Submit', 'submit', () => this.run('submit'), 'primary'),
       mayReopen &&
@@ -173,7 +176,10 @@ export class RecordScreen {
     const commands = {
       submit: () => acts?.submit().then(() => this.#goOn('Submitted')),
       save: () => acts?.save().then(() => notify('Saved.')),
-      reject: () => acts?.reject().then((isDone) => (isDone ? this.#goOn('Rejected') : undefined)),
+      reject: () =>
+        desk.isRejectable &&
+        !desk.isBusy &&
+        this.acts?.reject().then((isDone) => (isDone ? this.#goOn('Rejected') : undefined)),
       undo: () => desk.undo(),
       history: async () =>
         ask({ title: 'History', body: [historyList(desk.form, await desk.backend.history(desk.record))] }),

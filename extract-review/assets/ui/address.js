@@ -2,6 +2,9 @@
 
 /** @import {Filter, Key} from '../types.js' */
 
+/** What stands for the type in the key of a file's own record. */
+export const INBOX = '_inbox';
+
 /** The queue under `filter`, or a record that was reached through it. @param {Filter} filter @param {Key} [key] */
 export function address(filter, key) {
   const parts = Object.entries({ ...filter, document: key?.document ?? '', id: key?.id ?? '' });

@@ -50,3 +50,8 @@ export function sentence(error) {
   const words = error instanceof Error ? error.message : String(error);
   return visible(words.charAt(0).toUpperCase() + words.slice(1)).replace(/\.?$/, '.');
 }
+
+/** @param {number} first @param {number} last */
+export function pagesInWords(first, last) {
+  return first === last ? `page ${first}` : `pages ${first} to ${last}`;
+}

@@ -19,7 +19,7 @@ const PAGE_PIXELS: u32 = 2000;
 pub(super) async fn printed(call: Call) -> Result<Response, Problem> {
     let record = stored(&call).await?;
     let source = match record.status() {
-        // A failed record has no source, and whoever fills it in wants its words all the same.
+        // A failed record seldom has a source, and whoever fills it in wants its words all the same.
         Status::Failed => read_again(&call, &record).await?.map(|input| input.source().clone()),
         _ => call.service.records.source(record.key()).await?,
     };
@@ -40,6 +40,10 @@ pub(super) async fn page(call: Call) -> Result<Response, Problem> {
 
 /// The record's file as an upload of it is read, if it has one that can be read.
 pub(super) async fn read_again(call: &Call, record: &Record) -> Result<Option<Input>, Problem> {
+    // A part of a sorted file has its own pages in the store, and its original would bring all the others.
+    if let Some(source) = call.service.records.source(record.key()).await? {
+        return Ok(Some(source.into()));
+    }
     let Some(original) = original(call, record).await? else { return Ok(None) };
     let decode = Arc::clone(&call.service.decode);
     in_turn(call, move || decode(original.file().clone()).ok()).await

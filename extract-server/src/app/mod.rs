@@ -4,6 +4,7 @@ mod document;
 mod drafts;
 mod pages;
 mod presence;
+mod sorting;
 mod views;
 
 pub(crate) use presence::Presence;
@@ -33,5 +34,6 @@ pub(crate) fn routes() -> Vec<Route> {
         taking(Body::Json("Object"), Route::page(Post, "/app/readings", drafts::readings)),
         taking(Body::Patch, Route::page(Post, "/app/records/{type}/{id}/preview", drafts::preview)),
         taking(Body::Value, Route::page(Post, "/app/records/{type}/{id}/value", drafts::add)),
+        taking(Body::Json("Object"), Route::page(Post, "/app/records/{type}/{id}/sorting", sorting::resort)),
     ]
 }

@@ -15,7 +15,8 @@ use crate::routes::call::json;
 use crate::users::Permission;
 
 /// The statuses that the queue has a view of. Its other views are `flagged` and `all`.
-const LISTED: [Status; 5] = [Status::Extracted, Status::Failed, Status::Queued, Status::Submitted, Status::Rejected];
+const LISTED: [Status; 6] =
+    [Status::Extracted, Status::Failed, Status::Queued, Status::Other, Status::Submitted, Status::Rejected];
 
 pub(super) async fn session(call: Call) -> Result<Response, Problem> {
     #[derive(Serialize)]

@@ -11,7 +11,7 @@ use extract_core::engine::DynEngine;
 use serde_json::{Map, Value, json};
 
 use self::components::reference;
-use crate::engines::Engines;
+use crate::engines::{Engines, UNTYPED};
 use crate::problem::{self, Problem};
 use crate::routes::{Body, Kind, Reply, Route, routes};
 
@@ -19,10 +19,12 @@ use crate::routes::{Body, Kind, Reply, Route, routes};
 pub(crate) fn describe(engines: &Engines, base: &str) -> Result<Value, Problem> {
     let mut paths = json!({});
     for route in routes().iter().filter(|route| route.kind != Kind::Page) {
-        let types = if route.path.contains("{type}") { engines.all().map(Some).collect() } else { vec![None] };
-        for engine in types {
-            let path = route.path.replace("{type}", engine.map_or("", DynEngine::document));
-            paths[path][route.verb.name().to_ascii_lowercase()] = Operation { route, engine, engines }.describe();
+        let untyped = UNTYPED.into_iter().filter(|_| !route.needs_type).map(|name| (Some(name), None));
+        let typed = engines.all().map(|engine| (Some(engine.document()), Some(engine)));
+        let types = if route.path.contains("{type}") { untyped.chain(typed).collect() } else { vec![(None, None)] };
+        for (document, engine) in types {
+            let (path, verb) = (route.path.replace("{type}", document.unwrap_or_default()), route.verb.name());
+            paths[path][verb.to_ascii_lowercase()] = Operation { route, document, engine, engines }.describe();
         }
     }
     Ok(json!({
@@ -41,6 +43,7 @@ pub(crate) fn describe(engines: &Engines, base: &str) -> Result<Value, Problem> 
 /// A route, for one type if its path names one.
 struct Operation<'a> {
     route: &'a Route,
+    document: Option<&'a str>,
     engine: Option<&'a DynEngine>,
     engines: &'a Engines,
 }
@@ -49,8 +52,8 @@ impl Operation<'_> {
     fn describe(&self) -> Value {
         let (name, summary) = self.route.name;
         let mut operation = json!({
-            "operationId": self.engine.map_or_else(|| name.to_owned(), |engine| format!("{name}_{}", engine.document())),
-            "tags": [self.engine.map_or("service", DynEngine::document)],
+            "operationId": self.document.map_or_else(|| name.to_owned(), |document| format!("{name}_{document}")),
+            "tags": [self.document.unwrap_or("service")],
             "summary": summary,
             "parameters": self.parameters(),
             "responses": self.responses(),
@@ -87,7 +90,10 @@ impl Operation<'_> {
             "number" => ("The page's number.", json!({"type": "integer", "minimum": 1})),
             "dialect" => ("Whose rules the schema follows; `full` if absent.", one_of(dialects.collect())),
             "name" => ("What the record calls the file. Its extension helps to tell the file's kind.", text),
-            "type" => ("Only records of this type.", one_of(self.engines.all().map(DynEngine::document).collect())),
+            "type" => (
+                "Only records of this type.",
+                one_of(self.engines.all().map(DynEngine::document).chain(UNTYPED).collect()),
+            ),
             "status" => ("Only records in this status.", reference("Status")),
             "flagged" => ("If true, only open records with a finding that is not waived.", json!({"type": "boolean"})),
             "q" => ("Only records that hold these words.", text),
@@ -150,8 +156,8 @@ impl Operation<'_> {
         by_cause.into_iter().filter(|(applies, _)| *applies).flat_map(|(_, statuses)| statuses).copied().collect()
     }
 
-    /// A reference to one of the type's own schemas.
+    /// A reference to one of the type's own schemas, or else to the general one.
     fn own(&self, name: &str) -> Value {
-        reference(&format!("{}.{name}", self.engine.map_or("", DynEngine::document)))
+        reference(&self.engine.map_or_else(|| name.to_owned(), |engine| format!("{}.{name}", engine.document())))
     }
 }

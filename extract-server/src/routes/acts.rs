@@ -47,19 +47,19 @@ pub(super) async fn reject(call: Call) -> Result<Response, Problem> {
     }
     let seen = seen(&call).await?;
     let Rejection { reason } = call.object(r#"{"reason"}"#)?;
-    let record = call.engine()?.reject(seen.id(), seen.revision(), &call.user()?.name, &reason).await?;
+    let record = call.service.records.reject(seen.key(), seen.revision(), &call.user()?.name, &reason).await?;
     shown(&call, &record).await
 }
 
 pub(super) async fn reopen(call: Call) -> Result<Response, Problem> {
     let seen = seen(&call).await?;
-    let record = call.engine()?.reopen(seen.id(), seen.revision(), &call.user()?.name).await?;
+    let record = call.service.records.reopen(seen.key(), seen.revision(), &call.user()?.name).await?;
     handed_on(&call, &record).await
 }
 
 pub(super) async fn erase(call: Call) -> Result<Response, Problem> {
     let seen = seen(&call).await?;
-    let tombstone = call.engine()?.erase(seen.id(), seen.revision(), &call.user()?.name).await?;
+    let tombstone = call.service.records.erase(seen.key(), seen.revision(), &call.user()?.name).await?;
     handed_on(&call, &tombstone).await
 }
 

@@ -7,6 +7,7 @@ use axum::extract::{FromRequestParts as _, NestedPath, RawPathParams, Request};
 use axum::http::request::Parts;
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse as _, Response};
+use extract_core::engine::store::Key;
 use extract_core::engine::{DynEngine, Record};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -66,12 +67,13 @@ impl Call {
     /// The engine of the type in the path.
     pub(crate) fn engine(&self) -> Result<Cow<'_, DynEngine>, Problem> {
         let engine = self.service.engines.get(self.part("type"))?;
-        engine.ok_or_else(|| Problem::not_found("there is no such document type; /v1/types lists them"))
+        engine.ok_or_else(no_such_type)
     }
 
     /// The record in the path, in any status.
     pub(crate) async fn record(&self) -> Result<Record, Problem> {
-        let key = self.engine()?.key(self.part("id"));
+        let document = Some(self.part("type")).filter(|name| self.service.engines.knows(name));
+        let key = Key::new(document.ok_or_else(no_such_type)?, self.part("id"));
         let record = self.service.records.get(&key).await?;
         record.ok_or_else(|| Problem::not_found("the store has no record of this type with this id"))
     }
@@ -102,6 +104,10 @@ pub(crate) fn authorize(service: &Service, request: &Parts, permission: Permissi
         return Err(Problem::new(StatusCode::FORBIDDEN, "forbidden", detail));
     }
     Ok(user)
+}
+
+fn no_such_type() -> Problem {
+    Problem::not_found("there is no such document type; /v1/types lists them")
 }
 
 fn not_signed_in() -> Problem {

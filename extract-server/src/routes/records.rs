@@ -16,7 +16,7 @@ const ENTRIES_A_PAGE: usize = 20;
 pub(super) async fn list(call: Call) -> Result<Response, Problem> {
     let mut query = Query::new();
     if let Some(document) = call.parameter("type") {
-        if call.service.engines.get(document)?.is_none() {
+        if !call.service.engines.knows(document) {
             return Err(Problem::bad_request("`type` names no document type; /v1/types lists them"));
         }
         query = query.with_document(document);

@@ -16,6 +16,8 @@ pub(crate) struct Route {
     pub(crate) verb: Verb,
     /// `{type}` stands for a type's name.
     pub(crate) path: &'static str,
+    /// If not, `{type}` may also stand for `_inbox` or `other`.
+    pub(crate) needs_type: bool,
     /// Its `operationId`, and its summary.
     pub(crate) name: (&'static str, &'static str),
     /// What the caller's role must permit. Without one, the route is open to all.
@@ -105,6 +107,7 @@ impl Route {
         Route {
             verb,
             path,
+            needs_type: true,
             name: ("", ""),
             permission: Some(Permission::Read),
             audience: Audience::Clients,

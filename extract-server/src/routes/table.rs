@@ -53,25 +53,41 @@ fn of_records() -> Vec<Route> {
             ..Route::new(Post, "/v1/types/{type}/records", upload::upload)
         },
         Route {
+            name: ("inbox", "Queue a file of unknown content, to be sorted into documents and extracted"),
+            permission: Some(Permission::Upload),
+            query: &["name"],
+            body: Body::File,
+            reply: Reply::Accepted,
+            refusals: &[StatusCode::CONFLICT, StatusCode::UNPROCESSABLE_ENTITY],
+            ..Route::new(Post, "/v1/inbox", upload::inbox)
+        },
+        Route {
             name: ("list_records", "List records, a page at a time"),
             query: &["type", "status", "flagged", "q", "after"],
             reply: Reply::Json("RecordPage"),
             ..Route::new(Get, "/v1/records", records::list)
         },
-        Route { name: ("get", "Give a record"), ..Route::new(Get, "/v1/types/{type}/records/{id}", records::get) },
+        Route {
+            name: ("get", "Give a record"),
+            needs_type: false,
+            ..Route::new(Get, "/v1/types/{type}/records/{id}", records::get)
+        },
         Route {
             name: ("trail", "Give a record's audit trail, oldest first, a page at a time"),
+            needs_type: false,
             query: &["after"],
             reply: Reply::Json("TrailPage"),
             ..Route::new(Get, "/v1/types/{type}/records/{id}/trail", records::trail)
         },
         Route {
             name: ("file", "Give the file that a record was read from"),
+            needs_type: false,
             reply: Reply::Bytes(files::MEDIA_TYPES),
             ..Route::new(Get, "/v1/types/{type}/records/{id}/file", files::original)
         },
         Route {
             name: ("page", "Give a page of that file as an image"),
+            needs_type: false,
             reply: Reply::Bytes(&["image/jpeg"]),
             refusals: &[StatusCode::UNPROCESSABLE_ENTITY],
             ..Route::new(Get, "/v1/types/{type}/records/{id}/pages/{number}", files::page)
@@ -97,15 +113,18 @@ fn of_acts() -> Vec<Route> {
         },
         Route {
             name: ("reject", "Set a record aside, as junk or as a duplicate"),
+            needs_type: false,
             body: Body::Json("Rejection"),
             ..Route::act(Post, "/v1/types/{type}/records/{id}/reject", Permission::Review, acts::reject)
         },
         Route {
             name: ("reopen", "Open a submitted or a rejected record again"),
+            needs_type: false,
             ..Route::act(Post, "/v1/types/{type}/records/{id}/reopen", Permission::Approve, acts::reopen)
         },
         Route {
             name: ("erase", "Remove a record's data, and leave a tombstone"),
+            needs_type: false,
             ..Route::act(Delete, "/v1/types/{type}/records/{id}", Permission::Erase, acts::erase)
         },
     ]

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use axum::http::{StatusCode, header};
 use axum::response::{IntoResponse as _, Response};
-use extract_core::engine::Status;
 use extract_core::engine::source::InputFile;
+use extract_core::engine::store::Key;
+use extract_core::engine::{Inbox, Record, Status};
 use tokio::time::Instant;
 
 use super::call::Call;
@@ -35,7 +36,19 @@ pub(crate) struct QueueLength {
 }
 
 pub(super) async fn upload(mut call: Call) -> Result<Response, Problem> {
-    let (engine, bytes) = (call.engine()?.into_owned(), call.body.take());
+    let engine = call.engine()?.into_owned();
+    let file = admitted(&mut call, engine.document()).await?;
+    accepted(&call, &engine.enqueue(file, &call.user()?.name).await?).await
+}
+
+pub(super) async fn inbox(mut call: Call) -> Result<Response, Problem> {
+    let file = admitted(&mut call, Inbox::DOCUMENT).await?;
+    accepted(&call, &call.service.engines.inbox()?.enqueue(file, &call.user()?.name).await?).await
+}
+
+/// The body as a file, if the queue has room for it under the type `document`.
+async fn admitted(call: &mut Call, document: &str) -> Result<InputFile, Problem> {
+    let bytes = call.body.take();
     let name = call.parameter("name");
     if bytes.is_empty() {
         return Err(Problem::bad_request("the body is empty; send the file as the body"));
@@ -55,14 +68,24 @@ pub(super) async fn upload(mut call: Call) -> Result<Response, Problem> {
     let file = described(file, name, &content_type);
 
     // A client that repeats an upload, having missed the reply, gets its record however full the queue is.
-    if !has_room(&call.service).await? && engine.record(file.hash()).await?.is_none() {
+    if !has_room(&call.service).await?
+        && call
+            .service
+            .records
+            .get(&Key::new(document, file.hash()))
+            .await?
+            .is_none_or(|record| record.status() == Status::Failed)
+    {
         let detail = format!("{} uploads are waiting; send it again later", call.service.limits.queue);
         return Err(Problem::new(StatusCode::TOO_MANY_REQUESTS, "queue_full", detail));
     }
-    let record = engine.enqueue(file, &call.user()?.name).await?;
+    Ok(file)
+}
+
+async fn accepted(call: &Call, record: &Record) -> Result<Response, Problem> {
     call.service.shared.new_upload.notify_one();
     let location = call.link(&format!("/v1/types/{}/records/{}", record.document(), record.id()));
-    Ok((StatusCode::ACCEPTED, [(header::LOCATION, location)], shown(&call, &record).await?).into_response())
+    Ok((StatusCode::ACCEPTED, [(header::LOCATION, location)], shown(call, record).await?).into_response())
 }
 
 /// Gives the file its name, and what its `Content-Type` says of its kind and its charset.

@@ -10,6 +10,9 @@ use extract_core::engine::{self, Job, Outcome, Record, Stop};
 use crate::service::Service;
 use crate::shutdown::Closing;
 
+/// How many of an upload's parts or attachments are asked about at once, at the most.
+const CALLS_OF_ONE_UPLOAD: usize = 4;
+
 /// What an attempt says about the next ones.
 pub(super) enum Ended {
     Extracted,
@@ -30,23 +33,26 @@ pub(super) async fn attempt(service: Arc<Service>, record: Record, closing: Clos
 }
 
 async fn extract(service: &Service, record: &Record, closing: &Closing) -> Result<Ended, engine::Error> {
-    let Some(engine) = service.engines.get(record.document())? else { return Ok(Ended::Left) };
+    let batch = match service.engines.get(record.document())? {
+        Some(engine) => engine.batch(&service.actor),
+        None => service.engines.inbox()?.batch(&service.actor),
+    };
     let (stop, decode, metrics) = (Stop::new(), Arc::clone(&service.decode), &service.shared.metrics);
-    let batch =
-        (service.configure)(engine.batch(&service.actor)).with_concurrency(1).without_waiting().with_stop(stop.clone());
+    let batch = (service.configure)(batch).with_concurrency(service.concurrency.min(CALLS_OF_ONE_UPLOAD));
+    let batch = batch.without_waiting().with_stop(stop.clone());
     let batch = if service.submits { batch.with_submit() } else { batch };
     let job = Job::queued(&service.records, record, move |file| decode(file));
 
     let mut ended = Ended::Left;
     let report = |job: &Job, outcome: &Outcome| match outcome {
         Outcome::Extracted(record) => {
-            metrics.count_extraction(engine.document(), if record.is_flagged() { "flagged" } else { "clean" });
+            metrics.count_extraction(record.document(), if record.is_flagged() { "flagged" } else { "clean" });
             ended = Ended::Extracted;
         }
         Outcome::Failed(error) => {
-            metrics.count_extraction(engine.document(), "failed");
-            let (code, id) = (error.code(), job.id().unwrap_or_default());
-            service.log.warn(format_args!("failed[{code}] {} {id}: {error}", engine.document()));
+            let (document, id) = (job.document().unwrap_or_default(), job.id().unwrap_or_default());
+            metrics.count_extraction(document, "failed");
+            service.log.warn(format_args!("failed[{}] {document} {id}: {error}", error.code()));
             ended = Ended::of(error);
         }
         _ => {}
@@ -61,7 +67,7 @@ async fn extract(service: &Service, record: &Record, closing: &Closing) -> Resul
             }
         }
     };
-    metrics.count_tokens(engine.document(), summary.usage());
+    metrics.count_tokens(record.document(), summary.usage());
     if summary.submitted() > 0 {
         service.shared.new_event.notify_one();
     }

@@ -46,6 +46,7 @@ struct Claim {
     payment: Payment,
     advance: Option<Advance>,
     tags: Vec<String>,
+    #[extract(complete)]
     items: Vec<Item>,
     #[extract(label = "Total claimed", grounded)]
     total: Decimal,

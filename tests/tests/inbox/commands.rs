@@ -1,10 +1,10 @@
 //! `inbox` and `run --split`, and the other commands on the records that they make.
 
 use extract_tests::loopback::Reply;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::desk::Desk;
-use crate::documents::{PURCHASE, bill};
+use crate::documents::{PURCHASE, bill, wrong_total};
 use crate::post::{LETTER, answer, mixed, text_of};
 
 fn desk() -> Desk {
@@ -105,4 +105,30 @@ fn wrong_arguments_are_refused_before_a_store_is_made() {
         desk.xtask(2, line).says(words);
     }
     assert!(!desk.path("records.db").exists() && desk.server.count() == 0);
+}
+
+#[test]
+fn eval_scores_a_split_by_its_pages_and_an_escalation_by_the_last_reply() {
+    let desk = Desk::new(0, |request| match (request.json()["model"].as_str(), text_of(request)) {
+        (Some("weak"), text) if text.starts_with("Bill B2X") => Reply::chat(&wrong_total(2)),
+        (_, text) => Reply::chat(&answer(&text)),
+    });
+    desk.write("post.txt", mixed());
+    let case = |number: usize, first: u32, last: u32| {
+        let expected = json!({"number": format!("B{number}X"), "total": 9.5});
+        json!({"name": number.to_string(), "file": "post.txt", "first_page": first, "last_page": last, "expected": expected})
+    };
+    // The model takes the second page for a part of the first bill, and the label does not.
+    desk.write("set.jsonl", format!("{}\n{}\n", case(1, 1, 1), case(2, 5, 5)));
+    let eval = |options: &str| {
+        let model = format!("--model chat:weak --base-url {}/v1", desk.server.url());
+        let figures = desk.xtask(0, &format!("eval bill set.jsonl --json {model} {options}")).lines().remove(0);
+        ["accepted", "accepted_wrong", "stopped_wrong"].map(|key| figures[key].as_u64().unwrap())
+    };
+    assert_eq!(eval("--limit 2"), [1, 0, 1]);
+    assert_eq!(eval("--escalate chat:strong"), [2, 0, 0]);
+    desk.write("post.txt", mixed().replace("IBAN", "account"));
+    assert_eq!(eval("--split --save run.jsonl"), [1, 1, 1]);
+    assert_eq!(desk.server.count(), 8);
+    desk.xtask(0, "eval bill set.jsonl --replies run.jsonl --show").says("pages 1-2, expected pages 1-1");
 }

@@ -9,6 +9,8 @@ mod desk;
 #[path = "../engine/documents.rs"]
 #[expect(dead_code, reason = "these tests need some of the types")]
 mod documents;
+mod ledger;
+mod long;
 mod post;
 mod resort;
 mod sorting;

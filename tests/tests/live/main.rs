@@ -113,3 +113,52 @@ fn a_prompt_that_ollama_cuts_is_an_error() {
     assert_eq!(call("small-context", 4, &receipt_request("Steel bolt 4.50")).unwrap_err().kind(), ErrorKind::CutOff);
     assert_eq!(call("absent", 4, &receipt_request("Steel bolt 4.50")).unwrap_err().kind(), ErrorKind::Config);
 }
+
+/// Runs `command` on a file with these pages, and gives its lines.
+fn run_on(pages: &[&str], command: &str) -> Vec<Value> {
+    let folder = tempfile::tempdir().unwrap();
+    let (file, store) = (folder.path().join("file.txt"), folder.path().join("live.db"));
+    std::fs::write(&file, pages.join("\u{c}")).unwrap();
+    let options = format!("{command} --model ollama:{MODEL} --base-url {} --temperature 0 --concurrency 1", url());
+    let paths = [file.to_str().unwrap(), "--store", store.to_str().unwrap(), "--max-output-tokens", "600"];
+    json_lines(&Vec::from_iter(options.split(' ').chain(paths)))
+}
+
+#[test]
+#[ignore = "needs the model that .ci/live-model starts"]
+fn a_split_covers_each_page_once_or_fails_the_file() {
+    let receipts = [
+        "Corner Cafe\nReceipt\n3 April 2025\nCoffee 4.00\nTotal 4.00",
+        "Quay Books\nReceipt\n9 May 2025\nAtlas 31.50\nTotal 31.50",
+        "Hill Garage\nReceipt\n2 June 2025\nDiesel 60.20\nTotal 60.20",
+    ];
+    let lines = run_on(&receipts, "run receipt --split");
+    if lines[0]["document"] == "_inbox" {
+        return assert_eq!((lines.len(), &lines[0]["outcome"]), (1, &json!("failed")));
+    }
+    let ranges =
+        lines.iter().map(|line| line["id"].as_str().unwrap().split_once('#').map_or("1-3", |(_, pages)| pages));
+    let ranges = ranges.map(|pages| pages.split_once('-').unwrap());
+    let mut pages =
+        Vec::from_iter(ranges.flat_map(|(first, last)| first.parse::<u32>().unwrap()..=last.parse().unwrap()));
+    pages.sort_unstable();
+    assert_eq!(pages, [1, 2, 3]);
+}
+
+#[test]
+#[ignore = "needs the model that .ci/live-model starts"]
+fn a_long_list_is_read_rightly_or_stopped() {
+    let pages = [
+        "Statement in EUR\nIBAN DE89370400440532013000\nFrom 1 March 2026 to 31 March 2026\nOpening balance 100.00\n\n\
+         Date          Text      Amount   Balance\n2026-03-02    Salary    900.00   1000.00\n\
+         2026-03-05    Rent     -400.00    600.00",
+        "2026-03-11    Grocer    -45.10    554.90\n2026-03-14    Refund     20.00    574.90",
+        "2026-03-20    Phone     -30.00    544.90\n2026-03-28    Fuel      -60.40    484.50\n\nClosing balance 484.50",
+    ];
+    let line = run_on(&pages, "run bank_statement --part-pages 1").remove(0);
+    let rows = line["value"]["transactions"].as_array().map(Vec::len);
+    assert!(
+        line["outcome"] != "clean" || (rows, &line["value"]["closing_balance"]) == (Some(6), &json!(484.5)),
+        "{line}"
+    );
+}

@@ -16,9 +16,13 @@ mod desk;
 #[path = "../engine/documents.rs"]
 mod documents;
 mod example;
+mod inbox;
 mod library;
 mod lifecycle;
 mod limits;
 mod office;
+#[path = "../inbox/post.rs"]
+#[expect(dead_code, reason = "these tests need its file and its model")]
+mod post;
 mod roles;
 mod uploads;

@@ -37,6 +37,7 @@ fn cases() -> Vec<Case> {
         ("GET /v1/types/bill/records/{id}/pages/{number}", String::new(), On::Pdf, ALL, 200),
         ("POST /v1/types/bill/validate", reply(1), On::Clean, ALL, 200),
         ("POST /v1/types/bill/records", bill(0), On::Clean, ALL, 202),
+        ("POST /v1/inbox", bill(0), On::Clean, ALL, 202),
         (
             "PATCH /v1/types/bill/records/{id}",
             r#"[{"op": "replace", "path": "/note", "value": "seen"}]"#.into(),
@@ -106,6 +107,7 @@ fn each_route_admits_its_roles_and_no_one_else() {
     let described = admin.get("/openapi.json").json();
     let mut routes = BTreeSet::from(["GET /".to_owned()]);
     for (path, methods) in described["paths"].as_object().unwrap() {
+        let path = path.replace("/_inbox/", "/bill/").replace("/other/", "/bill/");
         routes.extend(methods.as_object().unwrap().keys().map(|method| format!("{} {path}", method.to_uppercase())));
     }
     assert_eq!(routes, cases().iter().map(|case| case.0).chain(["GET /healthz"]).map(str::to_owned).collect());

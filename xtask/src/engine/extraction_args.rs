@@ -6,19 +6,13 @@ use extract_core::engine::{Batch, DynEngine};
 
 use super::context_args::ContextArgs;
 use super::engines::engine;
-use super::model_args::{ModelArgs, seconds};
+use super::model_args::{AskingArgs, seconds};
 use super::store_args::StoreArgs;
 use crate::project::Project;
 
 /// How documents are extracted, and where their records go.
 #[derive(clap::Args)]
 pub(super) struct ExtractionArgs {
-    /// The provider (openai, azure, anthropic, gemini, ollama or chat) and its model
-    #[arg(long, value_name = "PROVIDER:MODEL")]
-    model: Option<String>,
-    /// Ask this stronger model about each document that fails or is flagged
-    #[arg(long, value_name = "PROVIDER:MODEL", requires = "model")]
-    escalate: Option<String>,
     /// Stop paying for a document after this many attempts at it, over all runs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
     max_attempts: Option<u32>,
@@ -29,13 +23,6 @@ pub(super) struct ExtractionArgs {
     /// The most documents under way at once. It is lowered while the provider throttles
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u16).range(1..=512))]
     pub(super) concurrency: u16,
-    /// Offer each grounded date only the dates that the document prints
-    #[arg(long)]
-    narrow: bool,
-    /// Ask again this many times, 3 at the most, after a reply of the wrong shape
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    #[arg(value_parser = clap::value_parser!(u8).range(..=i64::from(DynEngine::MAX_REASKS)))]
-    reask: u8,
     /// Submit each record that has no finding, and that no person has touched
     #[arg(long)]
     pub(super) submit: bool,
@@ -46,7 +33,7 @@ pub(super) struct ExtractionArgs {
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     lease: Option<Duration>,
     #[command(flatten)]
-    model_args: ModelArgs,
+    asking: AskingArgs,
 }
 
 impl ExtractionArgs {
@@ -61,19 +48,15 @@ impl ExtractionArgs {
         for name in if names.is_empty() { DynEngine::documents() } else { named } {
             types.push((name, if reads_context { self.context.read(project, name)? } else { None }));
         }
-        let model = self.model.as_deref().map(|name| self.model_args.build(name)).transpose()?;
-        let stronger = self.model_args.build_stronger(self.model.as_deref(), self.escalate.as_deref())?;
+        let equip = self.asking.equipment()?;
 
         let records = self.store.open_or_create().await?;
         let mut engines = Vec::new();
         for (name, context) in types {
-            let engine = engine(project, name, records.clone(), context)?.with_reasks(self.reask);
-            let engine = model.iter().cloned().fold(engine, DynEngine::with_model);
+            let engine = equip(engine(project, name, records.clone(), context)?);
             let engine = self.audit.into_iter().fold(engine, DynEngine::with_audit);
-            let engine = stronger.iter().cloned().fold(engine, DynEngine::with_escalation);
             let engine = self.max_attempts.into_iter().fold(engine, DynEngine::with_max_attempts);
-            let engine = self.lease.into_iter().fold(engine, DynEngine::with_lease);
-            engines.push(if self.narrow { engine.with_narrowing() } else { engine });
+            engines.push(self.lease.into_iter().fold(engine, DynEngine::with_lease));
         }
         Ok(engines)
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Context as _;
 use extract_learn::Example;
 
-use super::replies::Reply;
+use super::replies::{Reply, Said};
 use super::{labels, set};
 use crate::project::Project;
 use crate::source_args::{Conventions, Dates, Decimals};
@@ -44,14 +44,14 @@ impl LabelledSet {
         let mut replies: HashMap<String, Reply> = super::replies_to(&mut cases, self.replies.as_deref())?;
         let example = |case: set::Case| {
             let source = case.source(project, &self.conventions)?;
-            let source = source.with_context(|| {
+            let source = source.map(|source| set::within(&source, case.pages)).with_context(|| {
                 format!("{}: line {} has no `text`, `file` or `lines` to learn from", path.display(), case.line)
             })?;
             let example = Example::new(source, case.labels.to_string());
-            Ok(match replies.remove(&case.name) {
-                Some(Reply::Text(reply)) => example.with_reply(reply),
+            Ok(match replies.remove(&case.name).map(|reply| reply.said) {
+                Some(Said::Text(reply)) => example.with_reply(reply),
                 // A model that gives no reply gets nothing accepted.
-                Some(Reply::Failed(_)) => example.with_reply(""),
+                Some(Said::Failed(_)) => example.with_reply(""),
                 None => example,
             })
         };

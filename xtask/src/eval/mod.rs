@@ -24,7 +24,7 @@ use extract_core::{Severity, Source};
 
 #[cfg(feature = "engine")]
 pub(crate) use self::examples::LabelledSet;
-use self::replies::{Recorded, Reply, Saver};
+use self::replies::{Recorded, Reply, Said, Saver};
 use self::score::Scored;
 use self::set::Case;
 use self::tally::{Comparison, Fields, Tally};
@@ -99,13 +99,24 @@ impl Judge<'_> {
         Ok(self.score_in(case, case.source(self.project, self.conventions)?.as_ref(), reply))
     }
 
-    fn score_in(&self, case: &Case, source: Option<&Source>, reply: &Reply) -> Scored {
+    /// `source` has all pages of the case's file.
+    fn score_in(&self, case: &Case, source: Option<&Source>, Reply { said, facts }: &Reply) -> Scored {
+        let own = source.map(|source| set::within(source, facts.split.or(case.pages)));
+        let mut scored = match said {
+            Said::Text(text) => self.score_text(case, own.as_ref(), text),
+            Said::Failed(kind) => score::failure(case, kind),
+        };
+        facts.parts_disagree.iter().for_each(|place| scored.disagree_at(place));
+        let all = source.and_then(|source| Some((1, source.pages().last()?.number())));
+        if let Some((got, label)) = facts.split.zip(case.pages.or(all)) {
+            scored.split_into(got, label);
+        }
+        Scored { tokens: facts.tokens, ..scored }
+    }
+
+    fn score_text(&self, case: &Case, source: Option<&Source>, text: &str) -> Scored {
         let grounding = source.map_or(Grounding::Skipped, Grounding::Source);
         let options = Options { context: self.context, grounding, uncapped: true, ..Options::default() };
-        let text = match reply {
-            Reply::Text(text) => text,
-            Reply::Failed(kind) => return score::failure(case, kind),
-        };
         let (outcome, opinion) = self.gates.run(text.as_bytes(), &options);
         let errors = outcome.report.findings().iter().filter(|finding| finding.severity() == Severity::Error);
         let passes_the_rest = errors.count() == opinion.doubted;
@@ -140,13 +151,13 @@ impl Args {
         let taken: Vec<&Case> = cases.iter().filter(answered).collect();
         let without_reply = cases.len() - taken.len();
         for case in taken.into_iter().take(self.limit.map_or(usize::MAX, NonZeroUsize::get)) {
-            match replies.remove(&case.name).filter(|reply| !self.is_live() || matches!(reply, Reply::Text(_))) {
+            match replies.remove(&case.name).filter(|reply| !self.is_live() || matches!(reply.said, Said::Text(_))) {
                 Some(reply) => keep(&reply, judge.score(case, &reply)?)?,
                 None => unanswered.push(case),
             }
         }
         #[cfg(feature = "engine")]
-        self.live.ask(&judge, &unanswered, &mut keep)?;
+        self.live.ask(&judge, &self.context, &unanswered, &mut keep)?;
         if scores.is_empty() {
             bail!("no document of the set has a reply: give --replies FILE, or --model under the feature `engine`");
         }
@@ -201,7 +212,8 @@ fn rescored(earlier: Vec<Recorded>, cases: &[Case], judge: &Judge<'_>) -> anyhow
     let cases: HashMap<&str, &Case> = cases.iter().map(|case| (case.name.as_str(), case)).collect();
     let score = |recorded: Recorded| {
         let case = cases.get(recorded.name.as_str())?;
-        Some(recorded.scored.map_or_else(|| judge.score(case, &recorded.reply), Ok))
+        let saved = recorded.scored.map(|scored| Scored { tokens: recorded.reply.facts.tokens, ..scored });
+        Some(saved.map_or_else(|| judge.score(case, &recorded.reply), Ok))
     };
     earlier.into_iter().filter_map(score).collect()
 }

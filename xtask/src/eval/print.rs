@@ -46,6 +46,10 @@ pub(super) fn figures(out: &mut impl Write, tally: &Tally, without_reply: usize)
         "Stopped: {} of {documents} documents, {stopped_wrong} wrong and {stopped_right} right",
         documents - accepted
     )?;
+    if let Some(tokens) = tally.tokens {
+        let each = tally.tokens_per_accepted.map(|each| format!(", which is {each} for each accepted document"));
+        writeln!(out, "Tokens: {tokens}{}", each.unwrap_or_default())?;
+    }
     if without_reply > 0 {
         writeln!(out, "Not scored, as they have no reply: {without_reply}")?;
     }
@@ -78,6 +82,9 @@ pub(super) fn comparison(out: &mut impl Write, Comparison { before, after, chang
         row("stopped and wrong".into(), both(&|tally| tally.stopped_wrong)),
         row("stopped and right".into(), both(&|tally| tally.stopped_right)),
     ];
+    if let [Some(before), Some(after)] = [before, after].map(|tally| usize::try_from(tally.tokens_per_accepted?).ok()) {
+        rows.push(row("tokens for each accepted".into(), [before, after]));
+    }
     let lost = before.fields.iter().filter(|old| after.fields.iter().all(|new| new.field != old.field));
     for FieldTally { field, .. } in after.fields.iter().chain(lost) {
         let of = |count: fn(&FieldTally) -> usize| {

@@ -6,16 +6,24 @@ use std::path::Path;
 
 use anyhow::{Context as _, bail, ensure};
 use extract_core::__private::Json;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::lines::{self, given};
 use super::score::Scored;
 
 const FORMAT: u32 = 1;
 
-/// What a model answered.
+/// What a model answered, with what a live run knew about it.
 #[derive(Serialize)]
-pub(super) enum Reply {
+pub(super) struct Reply {
+    #[serde(flatten)]
+    pub(super) said: Said,
+    #[serde(flatten)]
+    pub(super) facts: Facts,
+}
+
+#[derive(Serialize)]
+pub(super) enum Said {
     #[serde(rename = "reply")]
     Text(String),
     /// It gave no reply, for this kind of reason.
@@ -23,14 +31,29 @@ pub(super) enum Reply {
     Failed(String),
 }
 
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Facts {
+    /// The tokens of every call for the document.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) tokens: Option<u64>,
+    /// The places on which the parts of a long document differed.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(super) parts_disagree: Vec<String>,
+    /// The first and the last page of the part that a split gave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) split: Option<(u32, u32)>,
+}
+
 impl Reply {
     /// The reply of a line: its text, or the JSON itself.
     pub(super) fn of(line: &Json) -> Option<Reply> {
-        match given(line, "reply") {
-            Some(Json::String(text)) => Some(Reply::Text(text.clone())),
-            Some(json) => Some(Reply::Text(json.to_string())),
-            None => Some(Reply::Failed(line.get("error")?.as_str()?.to_owned())),
-        }
+        let said = match given(line, "reply") {
+            Some(Json::String(text)) => Said::Text(text.clone()),
+            Some(json) => Said::Text(json.to_string()),
+            None => Said::Failed(line.get("error")?.as_str()?.to_owned()),
+        };
+        Some(Reply { said, facts: Facts::default() })
     }
 }
 
@@ -42,12 +65,14 @@ pub(super) struct Recorded {
 
 pub(super) fn read(path: &Path) -> anyhow::Result<Vec<Recorded>> {
     lines::read(path, |_, name, json| {
-        let reply = Reply::of(json).context("it needs a `reply`, or an `error` that says why there is none")?;
+        let mut reply = Reply::of(json).context("it needs a `reply`, or an `error` that says why there is none")?;
         let scored = match json.get("eval_format") {
             None => None,
             Some(format) if format.to_string() == FORMAT.to_string() => {
                 // The parser's message would quote the line.
-                Some(serde_json::from_str(&json.to_string()).ok().context("its scores are damaged")?)
+                let (line, damaged) = (json.to_string(), "its scores are damaged");
+                reply.facts = serde_json::from_str(&line).ok().context(damaged)?;
+                Some(serde_json::from_str(&line).ok().context(damaged)?)
             }
             Some(_) => bail!("it was saved by a later version of extract-xtask; upgrade this one"),
         };

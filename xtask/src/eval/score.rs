@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
-use extract_core::__private::{Json, Number, Outcome, escape_segment};
+use extract_core::__private::{Disagreement, Json, Number, Outcome, escape_segment};
 use extract_core::ground::__private::folded;
 use extract_core::{Report, Severity};
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,31 @@ pub(super) struct Scored {
     /// The least confidence of the second reader, unless something else stopped it.
     #[serde(skip)]
     pub(super) confidence: Option<f64>,
+    /// The saved reply has them.
+    #[serde(skip)]
+    pub(super) tokens: Option<u64>,
+}
+
+impl Scored {
+    /// Adds the finding that the engine gives where the parts of a long document differ.
+    pub(super) fn disagree_at(&mut self, place: &str) {
+        (self.accepted, self.confidence) = (false, None);
+        self.stopped_by.insert(Disagreement::CODE.to_owned());
+        let concerned = self.values.iter_mut().filter(|value| ancestors(&value.path).any(|path| path == place));
+        concerned.for_each(|value| value.flag = Flag::Error);
+    }
+
+    /// Adds whether a split gave the document its own pages. That is a value of the whole, and so counts for any field.
+    pub(super) fn split_into(&mut self, got: (u32, u32), label: (u32, u32)) {
+        let shown = [label, got].map(|(first, last)| Some(format!("pages {first}-{last}")));
+        self.values.push(Value {
+            field: String::new(),
+            path: String::new(),
+            right: got == label,
+            flag: Flag::None,
+            shown,
+        });
+    }
 }
 
 /// One labelled value, or an item that the labels lack.
@@ -65,6 +90,7 @@ pub(super) fn reply(case: &Case, text: &str, outcome: &Outcome) -> Scored {
         stopped_by: stopped_by.collect(),
         values,
         confidence: None,
+        tokens: None,
     }
 }
 
@@ -79,6 +105,7 @@ pub(super) fn failure(case: &Case, kind: &str) -> Scored {
         stopped_by: [format!("no reply ({kind})")].into(),
         values,
         confidence: None,
+        tokens: None,
     }
 }
 

@@ -19,6 +19,8 @@ pub(super) struct Case {
     /// An object. A field that it lacks is not scored.
     pub(super) labels: Json,
     pub(super) origin: Option<Origin>,
+    /// Its first and its last page, if the source holds other documents too.
+    pub(super) pages: Option<(u32, u32)>,
     pub(super) reply: Option<Reply>,
 }
 
@@ -41,6 +43,11 @@ impl Case {
     }
 }
 
+/// The source from the first of `pages` to the last, or all of it.
+pub(super) fn within(source: &Source, pages: Option<(u32, u32)>) -> Source {
+    pages.map_or_else(|| source.clone(), |(first, last)| source.select_pages(|page| (first..=last).contains(&page)))
+}
+
 pub(super) fn read(path: &Path) -> anyhow::Result<Vec<Case>> {
     lines::read(path, |line, name, json| {
         // Sets of key information, such as SROIE, call their labels `key`.
@@ -58,7 +65,12 @@ pub(super) fn read(path: &Path) -> anyhow::Result<Vec<Case>> {
             [None, None, Some(Json::Array(lines))] => Some(Origin::Inline(boxed(lines)?)),
             _ => bail!("its source must be one of `text` (a string), `file` (a path) and `lines` (a list)"),
         };
-        Ok(Case { line, name, labels, origin, reply: Reply::of(json) })
+        let pages = match ["first_page", "last_page"].map(|key| given(json, key).map(|page| page.to_string().parse())) {
+            [None, None] => None,
+            [Some(Ok(first)), Some(Ok(last))] if (1..=last).contains(&first) => Some((first, last)),
+            _ => bail!("`first_page` and `last_page` go together, and count from 1"),
+        };
+        Ok(Case { line, name, labels, origin, pages, reply: Reply::of(json) })
     })
 }
 

@@ -68,6 +68,11 @@ pub(super) struct Tally {
     pub(super) fields: Vec<FieldTally>,
     /// For each code, the documents that it blocked.
     pub(super) stopped_by: BTreeMap<String, Stops>,
+    /// Those of all documents, stopped ones included. They are known only for the replies of a live run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) tokens: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) tokens_per_accepted: Option<u64>,
 }
 
 /// `caught`, `warned` and `missed` share out the wrong values.
@@ -91,9 +96,10 @@ pub(super) struct Stops {
 
 impl Tally {
     pub(super) fn new<'a>(scores: impl IntoIterator<Item = &'a Scored>, fields: &Fields) -> Tally {
-        let (mut tally, mut rows) = (Tally::default(), HashMap::new());
+        let (mut tally, mut rows) = (Tally { tokens: Some(0), ..Tally::default() }, HashMap::new());
         for (scored, fate) in scores.into_iter().filter_map(|scored| Some((scored, fields.fate(scored)?))) {
             tally.documents += 1;
+            tally.tokens = tally.tokens.zip(scored.tokens).map(|(sum, own)| sum.saturating_add(own));
             tally.accepted += usize::from(scored.accepted);
             match fate {
                 Fate::AcceptedRight => {}
@@ -108,11 +114,14 @@ impl Tally {
             for value in fields.of(scored) {
                 let row = *rows.entry(&value.field).or_insert(tally.fields.len());
                 if row == tally.fields.len() {
-                    tally.fields.push(FieldTally { field: value.field.clone(), ..FieldTally::default() });
+                    let field = if value.field.is_empty() { "(pages)" } else { &value.field };
+                    tally.fields.push(FieldTally { field: field.to_owned(), ..FieldTally::default() });
                 }
                 tally.fields[row].add(value, scored.accepted);
             }
         }
+        tally.tokens = tally.tokens.filter(|_| tally.documents > 0);
+        tally.tokens_per_accepted = tally.tokens.and_then(|tokens| tokens.checked_div(tally.accepted as u64));
         tally
     }
 }

@@ -24,7 +24,7 @@ impl DynEngine {
         let input = with_conventions_of(&record, input);
         let author = Author { actor, name: input.name.as_deref() };
         let earlier_file = record.body.original.clone();
-        let mut change = self.new_value(record, &value, &input, Action::Add, author).await?;
+        let mut change = self.new_value(record, &value, &[], &input, Action::Add, author).await?;
         // An amendment of the whole keeps the value from a later extraction. It vouches for no leaf.
         let body = &mut change.record.body;
         // A file that could not be read gives no input, and is still the record's document.

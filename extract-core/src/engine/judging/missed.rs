@@ -8,7 +8,12 @@ use crate::rules::ROW_MISSED;
 /// verdict rests on the source, and on no value.
 pub(super) fn recorded(finding: &Finding) -> RecordedFinding {
     match &finding.row {
-        Some(row) => RecordedFinding { rule: Some(row.name.clone()), scope: Vec::new(), ..finding.into() },
+        Some(row) => RecordedFinding {
+            rule: Some(row.name.clone()),
+            place: serde_json::to_string(&row.place).ok(),
+            scope: Vec::new(),
+            ..finding.into()
+        },
         None => finding.into(),
     }
 }

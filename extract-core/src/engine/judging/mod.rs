@@ -94,8 +94,15 @@ impl Judge {
         Ok(())
     }
 
-    /// Makes a model's `answer` the record's value, but for the places that a reviewer wrote.
-    pub(crate) fn take_answer(&self, record: &mut Record, answer: &str, source: &Source) -> Result<(), WrongShape> {
+    /// Makes a model's `answer` the record's value, but for the places that a reviewer wrote. `disagreements` are
+    /// the findings of the parts that it was merged from.
+    pub(crate) fn take_answer(
+        &self,
+        record: &mut Record,
+        answer: &str,
+        mut disagreements: Vec<RecordedFinding>,
+        source: &Source,
+    ) -> Result<(), WrongShape> {
         record.body.dropped.clear();
         // A value that cannot be migrated may mean something else today, so nothing of it is carried over.
         let (before, mut after) = (self.upgrade(record).unwrap_or(Json::Null), parse(Some(answer)));
@@ -113,6 +120,9 @@ impl Judge {
             vouched.retain(|leaf| body.amendments.iter().any(|amendment| is_within(&leaf.path, &amendment.path)));
         }
         body.locations = None;
+        body.findings.retain(|finding| !finding.is_disagreement());
+        disagreements.retain(|place| body.amendments.iter().all(|amended| !is_within(&place.path, &amended.path)));
+        body.findings.extend(disagreements);
         self.judge(record, &after.to_string(), Some(source))
     }
 

@@ -202,6 +202,15 @@ impl ModelError {
         self
     }
 
+    pub(crate) fn with_more_advice(self, more: &str) -> ModelError {
+        let advice = format!("{}; {more}", self.advice());
+        self.with_advice(advice)
+    }
+
+    fn advice(&self) -> &str {
+        self.0.advice.as_deref().unwrap_or(self.0.kind.words().2)
+    }
+
     pub(crate) fn with_status(mut self, status: u16) -> ModelError {
         self.0.status = Some(status);
         self
@@ -280,12 +289,11 @@ impl From<ErrorKind> for ModelError {
 
 impl fmt::Display for ModelError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (_, what, advice) = self.0.kind.words();
-        f.write_str(what)?;
+        f.write_str(self.0.kind.words().1)?;
         if let Some(detail) = &self.0.detail {
             write!(f, " ({detail})")?;
         }
-        write!(f, ": {}", self.0.advice.as_deref().unwrap_or(advice))
+        write!(f, ": {}", self.advice())
     }
 }
 

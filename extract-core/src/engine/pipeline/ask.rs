@@ -12,6 +12,7 @@ use crate::engine::message::Message;
 use crate::engine::model::{self, ModelError, Request, Response, Usage};
 use crate::engine::record::{Answer, RecordedFinding};
 use crate::engine::source::Input;
+use crate::long::{self, Long};
 
 /// How the conversation about a document went, ready to be [kept](DynEngine::keep). `Debug` shows no document data.
 #[derive(Clone)]
@@ -36,6 +37,8 @@ pub(super) struct Conversation {
 #[derive(Clone, Copy)]
 pub(super) enum Expected {
     Document,
+    /// What some of a document's pages hold of it.
+    Part(Long),
     /// The sorting of a file with this many pages.
     Sorting {
         count: u32,
@@ -93,6 +96,7 @@ impl DynEngine {
             let response = match model.call(&request).instrument(span).await.and_then(Response::complete) {
                 Ok(response) => response,
                 Err(error) => {
+                    let error = self.advised(error);
                     usage += error.usage();
                     let response = error.body().map(str::to_owned);
                     answers.push(Answer { reply: None, response, error: Some(error.to_string()) });
@@ -124,7 +128,20 @@ impl DynEngine {
     fn shape(&self, reply: String, expected: Expected) -> Result<String, WrongShape> {
         match expected {
             Expected::Document => self.judge.shape(&reply),
+            Expected::Part(long) => match long.check(&reply) {
+                Ok(()) => Ok(reply),
+                Err(report) => Err(report.findings().iter().map(RecordedFinding::from).collect()),
+            },
             Expected::Sorting { count } => self.check_sorting(&reply, count),
+        }
+    }
+
+    /// Names `long` where it would have let the document be asked for in parts.
+    fn advised(&self, error: ModelError) -> ModelError {
+        let is_too_much = matches!(error.kind(), model::ErrorKind::CutOff | model::ErrorKind::TooLarge);
+        match is_too_much && !self.is_sorter() && long::could_be_declared(self.judge.root()) {
+            true => error.with_more_advice("a list that is marked `#[extract(long)]` is asked for in parts"),
+            false => error,
         }
     }
 

@@ -35,6 +35,7 @@ impl Budget {
 pub(crate) struct Calls {
     /// The parts of long documents take these too, so that they do not multiply the calls.
     turns: Arc<Semaphore>,
+    concurrency: usize,
     budget: Budget,
     on_throttle: Arc<dyn Fn() + Send + Sync>,
 }
@@ -45,11 +46,15 @@ impl Calls {
 
     pub(crate) fn new(concurrency: usize, budget: Budget) -> Calls {
         let turns = Arc::new(Semaphore::new(concurrency.min(Semaphore::MAX_PERMITS)));
-        Calls { turns, budget, on_throttle: Arc::new(|| ()) }
+        Calls { turns, concurrency, budget, on_throttle: Arc::new(|| ()) }
     }
 
     pub(crate) fn on_throttle(&self, listener: impl Fn() + Send + Sync + 'static) -> Calls {
         Calls { on_throttle: Arc::new(listener), ..self.clone() }
+    }
+
+    pub(super) fn concurrency(&self) -> usize {
+        self.concurrency
     }
 
     pub(super) fn require_budget(&self) -> Result<(), Error> {

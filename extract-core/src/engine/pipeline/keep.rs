@@ -13,11 +13,12 @@ use super::sorting::keep_pages;
 use crate::engine::dynamic::DynEngine;
 use crate::engine::error::{Error, ErrorKind};
 use crate::engine::key::Status;
-use crate::engine::record::{Action, Call, FileReference, Record, SentMessage, Unfinished};
+use crate::engine::record::{Action, Call, FileReference, Record, RecordedFinding, SentMessage, Unfinished};
 use crate::engine::records::Change;
 use crate::engine::source::Input;
 use crate::engine::store::{StoreError, StoreErrorKind};
 use crate::engine::stored_file::StoredFile;
+use crate::long::Disagreement;
 
 /// How often a paid reply is merged again into a record that a reviewer changed at the same moment.
 const MERGES: usize = 5;
@@ -49,6 +50,8 @@ pub(super) enum Purpose<'a> {
         pages: &'a RangeInclusive<u32>,
         digest: &'a str,
     },
+    /// The end of an attempt in parts, with the places on which they differ.
+    Merged(&'a [Disagreement]),
     Sorting,
 }
 
@@ -127,7 +130,7 @@ impl DynEngine {
             body.escalated_to = (tier == Tier::Stronger).then(|| model.clone());
         }
         // Parts that merge into no value are asked for anew.
-        if value.is_ok() {
+        if value.is_ok() || matches!(purpose, Purpose::Merged(_)) {
             body.unfinished = None;
         }
         match (value, purpose) {
@@ -135,7 +138,8 @@ impl DynEngine {
             (Ok(sorting), Purpose::Sorting) => self.sorted(record, sorting, attempt).await,
             (Ok(value), _) => {
                 body.model = Some(model.clone());
-                self.new_value(record, value, input, Action::Extract, author).await
+                let disagreements = if let Purpose::Merged(places) = purpose { places } else { &[] };
+                self.new_value(record, value, disagreements, input, Action::Extract, author).await
             }
         }
     }
@@ -145,6 +149,7 @@ impl DynEngine {
         &self,
         mut record: Record,
         value: &str,
+        disagreements: &[Disagreement],
         input: &Input,
         action: Action,
         author: Author<'_>,
@@ -152,8 +157,9 @@ impl DynEngine {
         let (value, source) = (value.to_owned(), input.source_to_keep());
         record.status = Status::Extracted;
         let stored_source = crate::ground::__private::store(&source);
+        let disagreements = Vec::from_iter(disagreements.iter().map(RecordedFinding::from));
         let judging = self.assess(record, Some(source.clone()), move |judge, record, _| {
-            judge.take_answer(record, &value, &source).map_err(|findings| {
+            judge.take_answer(record, &value, disagreements, &source).map_err(|findings| {
                 Error::new(ErrorKind::Rejected, "the value does not have the type's shape").with_findings(findings)
             })
         });

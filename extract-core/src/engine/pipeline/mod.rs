@@ -10,6 +10,7 @@ mod follow_up;
 mod keep;
 mod lease;
 mod load;
+mod parts;
 mod prepare;
 mod sorting;
 mod work;

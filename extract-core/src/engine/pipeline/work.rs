@@ -17,6 +17,7 @@ use crate::engine::record::Record;
 use crate::engine::source::{Input, Pages};
 use crate::engine::store::{StoreError, StoreErrorKind};
 use crate::ground::Page;
+use crate::long::Long;
 
 pub(super) struct Work<'a> {
     pub(super) author: Author<'a>,
@@ -84,6 +85,9 @@ impl Work<'_> {
     async fn attempt(&mut self, engine: &DynEngine, input: &Input) -> Result<(), Error> {
         if engine.is_sorter() {
             return self.sort(engine, input).await;
+        }
+        if let Some(long) = Long::of(engine.judge.document).filter(|_| input.source().pages().len() > 1) {
+            return self.ask_for_long(engine, input, long).await;
         }
         let conversation = self.converse(engine, input.clone(), Expected::Document).await?;
         self.keep(engine, input, &conversation, Purpose::Document).await

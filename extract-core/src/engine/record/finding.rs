@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::pointer::{is_within, overlaps};
+use crate::long::Disagreement;
 use crate::shape::Waive;
 use crate::{Finding, Severity};
 
@@ -22,13 +23,17 @@ pub struct RecordedFinding {
     pub(crate) waived: bool,
     /// The pointers of the values that the verdict rests on.
     pub(crate) scope: Vec<String>,
-    /// It came from the [`Check`](crate::engine::Check) that `rule` names.
+    /// The gates cannot find it again. It came from the [`Check`](crate::engine::Check) that `rule` names or, if there is
+    /// none, from merging the parts of a long list.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(crate) from_check: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) duplicate_of: Option<String>,
     #[serde(default, skip_serializing_if = "Waivable::is_default")]
     pub(crate) waivable: Waivable,
+    /// The JSON of the place that prints a missed row.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) place: Option<String>,
     /// The record's body stores it apart, so that it is not serialized with the finding.
     #[serde(skip)]
     pub(crate) explanation: Shown<String>,
@@ -107,6 +112,7 @@ impl RecordedFinding {
             from_check: false,
             duplicate_of: None,
             waivable: Waivable::default(),
+            place: None,
             explanation: Shown::default(),
             suggestion: Shown::default(),
         }
@@ -126,8 +132,8 @@ impl RecordedFinding {
         &self.path
     }
 
-    /// The kind of fault. Beside the codes of the gates and of checks, the engine gives `duplicate` and the warnings
-    /// `model_disagrees`, `amendment_dropped`, `source_warning`, `nothing_found`, `control_character` and `audit`.
+    /// The kind of fault. Beside the codes of the gates and of checks, the engine gives `duplicate`, `parts_disagree`
+    /// and the warnings `model_disagrees`, `amendment_dropped`, `source_warning`, `nothing_found`, `control_character` and `audit`.
     pub fn code(&self) -> &str {
         &self.code
     }
@@ -199,6 +205,11 @@ impl RecordedFinding {
         self.from_check && self.code == "unchecked" && self.path.is_empty()
     }
 
+    /// Whether it says that the parts of a long document gave different values.
+    pub(crate) fn is_disagreement(&self) -> bool {
+        self.from_check && self.rule.is_none()
+    }
+
     /// Whether it only warns that another open record has the same key.
     pub(crate) fn is_open_twin(&self) -> bool {
         self.duplicate_of.is_some() && !self.error
@@ -218,6 +229,13 @@ impl From<&Finding> for RecordedFinding {
             },
             ..RecordedFinding::new(finding.severity(), finding.code(), finding.path(), finding.message())
         }
+    }
+}
+
+impl From<&Disagreement> for RecordedFinding {
+    fn from(place: &Disagreement) -> RecordedFinding {
+        let finding = RecordedFinding::new(Severity::Error, Disagreement::CODE, &place.path, Disagreement::MESSAGE);
+        RecordedFinding { from_check: true, ..finding.with_explanation(&place.words) }
     }
 }
 

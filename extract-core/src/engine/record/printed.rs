@@ -39,6 +39,8 @@ pub(crate) struct PrintedFinding<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     duplicate_of: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<Embedded<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     explanation: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     suggestion: Option<PrintedSuggestion<'a>>,
@@ -70,6 +72,7 @@ impl<'a> PrintedFinding<'a> {
             rule: finding.rule(),
             waivable: Some(finding.waivable).filter(|waivable| *waivable != Waivable::default()),
             duplicate_of: finding.duplicate_of(),
+            place: finding.place.as_deref().map(|place| Embedded(Some(place))),
             explanation: None,
             suggestion: None,
         }

@@ -56,7 +56,7 @@ impl SourceError {
         SourceError::new("unavailable", message)
     }
 
-    pub(super) fn no_text() -> SourceError {
+    pub(crate) fn no_text() -> SourceError {
         SourceError::new("no_text", "the document is empty: it has no text and no image")
     }
 

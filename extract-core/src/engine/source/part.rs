@@ -38,6 +38,14 @@ impl Input {
         Input { passages: Some(Source::new(text)), ..self }
     }
 
+    /// Only these of its pages, unless they are blank. The file is not attached, as it would show the others.
+    pub(crate) fn within(&self, pages: &RangeInclusive<u32>) -> Option<Input> {
+        let source = self.source.select_pages(|page| pages.contains(&page));
+        let scanned = self.pictured().within(pages).scanned;
+        let is_blank = source.text().trim().is_empty() && scanned.is_empty();
+        (!is_blank).then(|| Input { source, scanned, passages: None, file: None, ..self.clone() })
+    }
+
     /// Whether only some pages of its file were asked for.
     pub(crate) fn is_selection(&self) -> bool {
         self.origin.as_ref().is_some_and(|file| file.pages().is_some())
