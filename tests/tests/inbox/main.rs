@@ -7,7 +7,6 @@ mod costs;
 #[expect(dead_code, reason = "these tests need a part of it")]
 mod desk;
 #[path = "../engine/documents.rs"]
-#[expect(dead_code, reason = "these tests need some of the types")]
 mod documents;
 mod ledger;
 mod long;

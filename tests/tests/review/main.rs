@@ -6,5 +6,6 @@ mod command;
 #[expect(dead_code, reason = "the engine's tests use the rest")]
 mod desk;
 #[path = "../engine/documents.rs"]
+#[expect(dead_code, reason = "these tests need some of the types")]
 mod documents;
 mod stock;

@@ -42,5 +42,6 @@ async fn a_waiver_stays_with_its_row_while_another_row_is_inserted() {
     let patch = r#"[{"op": "add", "path": "/lines/2", "value": {"name": "Jam", "amount": 4.75}}]"#;
     let record = engine.patch("a", record.revision(), "ann", patch).await.unwrap();
     assert_eq!(findings(&record), ["/lines/3 page 1, line 4 false"]);
-    assert_eq!(engine.submit("a", record.revision(), "ann").await.unwrap().lines.len(), 3);
+    let submission = engine.submit("a", record.revision(), "ann").await.unwrap();
+    assert_eq!(engine.value(submission.record()).unwrap().lines.len(), 3);
 }

@@ -4,7 +4,6 @@ use std::cell::Cell;
 use std::num::NonZeroUsize;
 
 use anyhow::{Context as _, ensure};
-use extract_core::__private::Disagreement;
 use extract_core::engine::source::Input;
 use extract_core::engine::store::{Key, Sqlite};
 use extract_core::engine::{Action, Batch, DynContext, DynEngine, Inbox, Job, Outcome, Records};
@@ -13,7 +12,7 @@ use indicatif::ProgressBar;
 
 use super::Judge;
 use super::replies::{Facts, Reply, Said};
-use super::score::Scored;
+use super::score::{PARTS_DISAGREE, Scored};
 use super::set::{self, Case, Origin};
 use crate::context::ContextFile;
 use crate::engine::block_on;
@@ -214,7 +213,7 @@ async fn reply_in(records: &Records, key: &Key) -> anyhow::Result<(Option<Said>,
         return Ok((None, Vec::new()));
     };
     let text = entry.call().and_then(|call| call.answers().last()?.reply()).map(|text| Said::Text(text.to_owned()));
-    let differing = entry.findings().iter().filter(|finding| finding.code() == Disagreement::CODE);
+    let differing = entry.findings().iter().filter(|finding| finding.code() == PARTS_DISAGREE);
     let said = text.or_else(|| Some(Said::Failed(entry.failure()?.to_owned())));
     Ok((said, differing.map(|finding| finding.path().to_owned()).collect()))
 }

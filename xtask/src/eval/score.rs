@@ -2,13 +2,16 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
-use extract_core::__private::{Disagreement, Json, Number, Outcome, escape_segment};
+use extract_core::__private::{Json, Number, Outcome, escape_segment};
 use extract_core::ground::__private::folded;
 use extract_core::{Report, Severity};
 use serde::{Deserialize, Serialize};
 
 use super::assignment::best_pairs;
 use super::set::Case;
+
+/// The code of the engine's finding. Saved runs are scored without the engine too.
+pub(super) const PARTS_DISAGREE: &str = "parts_disagree";
 
 /// What became of one document. A saved run holds it.
 #[derive(Serialize, Deserialize)]
@@ -30,7 +33,7 @@ impl Scored {
     /// Adds the finding that the engine gives where the parts of a long document differ.
     pub(super) fn disagree_at(&mut self, place: &str) {
         (self.accepted, self.confidence) = (false, None);
-        self.stopped_by.insert(Disagreement::CODE.to_owned());
+        self.stopped_by.insert(PARTS_DISAGREE.to_owned());
         let concerned = self.values.iter_mut().filter(|value| ancestors(&value.path).any(|path| path == place));
         concerned.for_each(|value| value.flag = Flag::Error);
     }
