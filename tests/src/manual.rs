@@ -13,7 +13,7 @@ macro_rules! pages {
 mod readme {}
 
 pages! {
-    agreement attributes commands drift grounding import providers rules tutorial
+    agreement attributes commands drift grounding import inbox providers rules tutorial
     #[cfg(feature = "engine")] engine
     #[cfg(feature = "engine")] extending
     #[cfg(feature = "engine")] files

@@ -73,7 +73,9 @@ pub(crate) fn xtask(project: &Project, args: Vec<OsString>) -> ExitCode {
             project.extensions.use_ocr(ocr);
         }
         #[cfg(feature = "engine")]
-        project.extensions.use_learned(crate::learn::args::Learned::read(project, _matches)?);
+        project
+            .extensions
+            .use_learned(crate::learned::Learned::read(_matches, |name| project.document(name).map(drop))?);
         run(project, command)
     })
 }

@@ -9,7 +9,7 @@ use extract_core::engine::source::{Decoder, InputFile, SourceError};
 use extract_core::engine::{Check, DynEngine};
 use extract_formats::{Formats, Isolation, Ocr};
 
-use crate::learn::args::Learned;
+use crate::learned::Learned;
 
 /// How many containers may stand around a single document, as in a batch.
 const MAX_NESTING: usize = 8;

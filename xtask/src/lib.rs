@@ -24,6 +24,8 @@ mod init;
 mod json_lines;
 #[cfg(feature = "engine")]
 mod learn;
+#[cfg(feature = "engine")]
+mod learned;
 mod list;
 #[cfg(feature = "engine")]
 mod ocr_args;

@@ -109,7 +109,11 @@ impl<'a> Scan<'a, '_> {
         self.cents_apart(groups);
         let spaced = |group: &Group<'_>| group.separator == b' ';
         if !groups.iter().any(spaced) {
-            if !whole && groups.iter().any(|group| group.separator == b',') {
+            // In `Pen,1,270.54` the commas part the fields. A CSV file would put one amount of `1,270.54` in quotes.
+            let is_comma = |token: &Token<'_>| token.is(&[","]);
+            let is_in_csv =
+                first.digits.before(Gap::None).filter(is_comma).is_some_and(|it| it.before(Gap::None).is_some());
+            if (!whole || is_in_csv) && groups.iter().any(|group| group.separator == b',') {
                 self.list(groups);
             }
             return;

@@ -143,7 +143,7 @@ fn azure_commands_name_the_variables_that_are_missing() {
         account.url()
     );
     let mut desk = Desk::new(Vec::new());
-    for key in ["AZURE_OPENAI_API_KEY", "AZURE_SEARCH_API_KEY", "AZURE_COSMOS_KEY"] {
+    for key in ["AZURE_SEARCH_API_KEY", "AZURE_OPENAI_API_KEY", "AZURE_COSMOS_KEY"] {
         desk.refuses(&run, &format!("set {key}, or sign in with Entra ID"));
         desk = desk.with(key, "SECRET");
     }

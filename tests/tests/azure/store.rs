@@ -20,7 +20,10 @@ pub fn small() -> Input {
 
 /// A receipt whose audit entry and source are each past the limit of an item.
 pub fn large() -> Input {
-    Input::chunks(CHUNKS.map(str::to_owned).into_iter().chain(["SECRET".to_owned() + &"\u{1}".repeat(400_000)]))
+    // The store deflates what it keeps, so the text is random.
+    let mut random = fastrand::Rng::with_seed(1);
+    let noise: String = std::iter::repeat_with(|| random.alphanumeric()).take(2_400_000).collect();
+    Input::chunks(CHUNKS.map(str::to_owned).into_iter().chain([format!("SECRET {noise}")]))
 }
 
 #[tokio::test]

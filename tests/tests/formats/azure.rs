@@ -108,7 +108,7 @@ fn a_page_that_gives_no_new_or_no_clear_words_gives_a_warning() {
     // The stamp lies where the first word of the result does.
     let stamped = pdf_with("/CropBox [0 0 40 800]", "", &[&format!("{SCAN}{}", text_at(1, 733, "Paid"))]);
     assert!(warnings(stamped.clone(), &["Paid"]).contains("OCR found no text"));
-    assert_eq!(warnings(stamped, &["Paid", "8.25"]), "");
+    assert_eq!(warnings(stamped, &["Paid", "", "8.25"]), "");
 }
 
 #[test]

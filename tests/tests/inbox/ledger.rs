@@ -23,7 +23,7 @@ pub struct Row {
 /// Only the first page has the account and the table's header, and only the last has the total.
 pub fn ledger(pages: usize, rows: usize) -> String {
     let page = |page| (1..=rows).map(|row| format!("Bolt-P{page}R{row:<6}    {row}.00\n")).collect::<String>();
-    let body = (1..=pages).map(page).collect::<Vec<_>>().join("\u{c}");
+    let body = (1..=pages).map(page).collect::<Vec<_>>().join("\n\u{c}\n");
     format!(
         "Account A7\n\nItem                Amount\n{body}\nTotal               {}.00\n",
         pages * rows * (rows + 1) / 2

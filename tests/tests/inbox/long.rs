@@ -107,7 +107,7 @@ async fn a_list_without_the_attribute_fails_and_the_error_names_it() {
 #[tokio::test]
 async fn parts_that_disagree_block_until_a_person_decides() {
     let engine = ledgers(&model(Scripted::new(), 9)).with_part_pages(1);
-    let text = ledger(3, 2).replacen('\u{c}', "\u{c}Account B9\n", 1);
+    let text = ledger(3, 2).replacen('\u{c}', "\u{c}\nAccount B9", 1);
     let record = take(&engine, &text).await.unwrap();
     assert_eq!(codes(record.findings()), ["parts_disagree /account"]);
     assert!(record.findings()[0].explanation().unwrap().contains("“B9” on page 2"));
@@ -164,7 +164,7 @@ fn eval_measures_parts_with_their_tokens_and_disagreements() {
         let expected: serde_json::Value = serde_json::from_str(&read(&ledger(3, 2), 9).unwrap()).unwrap();
         serde_json::json!({"name": name, "text": text, "expected": expected})
     };
-    let torn = ledger(3, 2).replacen('\u{c}', "\u{c}Account B9\n", 1);
+    let torn = ledger(3, 2).replacen('\u{c}', "\u{c}\nAccount B9", 1);
     desk.write("set.jsonl", format!("{}\n{}\n", case("whole", ledger(3, 2)), case("torn", torn)));
     let eval = format!("eval ledger set.jsonl --json --model chat:test --base-url {}/v1", desk.server.url());
     let live = desk.xtask(0, &format!("{eval} --part-pages 1 --save run.jsonl")).lines().remove(0);

@@ -60,9 +60,11 @@ async fn an_erasure_leaves_the_data_in_no_table() {
         let select = |table| format!("SELECT '{table}' FROM {table} t {hit}");
         schema.sql(&Vec::from_iter(tables.lines().chain(["pg_stats"]).map(select)).join(" UNION ")).lines().count()
     };
-    assert_eq!(holding(), 5);
+    // The source is deflated, so its rows are counted instead.
+    let sources = || schema.sql("SELECT 1 FROM extract_sources").lines().count();
+    assert_eq!((holding(), sources()), (4, 1));
     engine.erase("a", 2, "ada").await.unwrap();
-    assert_eq!(holding(), 0);
+    assert_eq!((holding(), sources()), (0, 0));
 }
 
 #[tokio::test]
@@ -124,7 +126,10 @@ async fn a_search_gives_each_match_once_and_the_newest_first_however_far_apart_t
     assert_eq!((&ids(Query::new()).await, &ids(open.clone()).await), (&all, &all));
     // The totals decide whether a search begins with its words or with its other conditions.
     schema.sql("UPDATE extract_counts SET records = records * 100");
-    assert_eq!((&ids(open.clone()).await, ids(open.with_flagged()).await), (&all, vec![]));
+    assert_eq!(
+        (&ids(open.clone()).await, ids(open.with_flagged()).await),
+        (&all, Vec::from_iter(all.iter().copied().filter(|id| *id != 1)))
+    );
     assert_eq!(found(&records, "b0x bolts").await, ["0"]);
     for cursor in ["", "-9223372036854775808", "9223372036854775807", "\0:\0:\0", "1:\0:\0"] {
         records.page(&Query::new().with_search("bolts").with_document("\0"), Some(cursor)).await.unwrap();

@@ -14,7 +14,7 @@ pub(super) struct ContextArgs {
     #[arg(long, value_name = "TEXT", requires = "context")]
     context_version: Option<String>,
     #[command(flatten)]
-    _learned: crate::learn::args::LearnedArgs,
+    _learned: crate::learned::LearnedArgs,
 }
 
 impl ContextArgs {

@@ -65,7 +65,7 @@ pub(crate) struct Args {
     _ocr: crate::ocr_args::OcrArgs,
     #[cfg(feature = "engine")]
     #[command(flatten)]
-    _learned: crate::learn::args::LearnedArgs,
+    _learned: crate::learned::LearnedArgs,
     /// The order of dates in labels that are copied as printed, if it is not that of --dates
     #[arg(long, value_name = "ORDER")]
     label_dates: Option<Dates>,

@@ -42,7 +42,7 @@ pub(crate) struct Args {
     _ocr: crate::ocr_args::OcrArgs,
     #[cfg(feature = "engine")]
     #[command(flatten)]
-    _learned: crate::learn::args::LearnedArgs,
+    _learned: crate::learned::LearnedArgs,
     /// Print a line of JSON for each document
     #[arg(long)]
     json: bool,

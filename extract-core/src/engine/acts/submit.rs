@@ -56,9 +56,11 @@ impl DynEngine {
         revision: u64,
         actor: &str,
     ) -> Result<Submission, Error> {
-        match self.submit_once(submitter, id, revision, actor).await {
+        // The future is large, and a caller may hold many.
+        let once = || Box::pin(self.submit_once(submitter, id, revision, actor));
+        match once().await {
             // The write that came first may be this same submit from elsewhere, or that of a twin.
-            Err(error) if error.kind() == ErrorKind::Conflict => self.submit_once(submitter, id, revision, actor).await,
+            Err(error) if error.kind() == ErrorKind::Conflict => once().await,
             outcome => outcome,
         }
     }

@@ -44,7 +44,8 @@ impl Source {
             let header = known.as_ref().filter(|known| !is_replaced(known)).map(|known| known.lines.clone());
             known = known.take().into_iter().chain(own).max_by_key(|header| header.rank);
             let text = |lines: Range<usize>| Vec::from_iter(lines.map(|line| sheet.text(line))).join("\n");
-            Surroundings { header: header.map(text).unwrap_or_default(), run_on: text(run_on(&sheet, page)) }
+            let run_on = run_on(&sheet, page, known.as_ref().map_or(0..0, |known| known.lines.clone()));
+            Surroundings { header: header.map(text).unwrap_or_default(), run_on: text(run_on) }
         });
         surroundings.collect()
     }
@@ -88,8 +89,9 @@ impl Header {
     }
 }
 
-/// The first lines of the page after `page`, below its heading, that may belong to a row of `page`.
-fn run_on(sheet: &Sheet<'_>, page: usize) -> Range<usize> {
+/// The first lines of the page after `page`, below its heading and the table's `header`, that may belong to a row of
+/// `page`.
+fn run_on(sheet: &Sheet<'_>, page: usize, header: Range<usize>) -> Range<usize> {
     let (own, next) = (sheet.lines_of_page(page), sheet.lines_of_page(page + 1));
     let lines = |range: &Range<usize>| sheet.lines.get(range.clone()).unwrap_or_default();
     let (mut phrasings, mut outlines) = (HashMap::<u64, usize>::new(), HashMap::<Vec<Kind>, usize>::new());
@@ -97,7 +99,10 @@ fn run_on(sheet: &Sheet<'_>, page: usize) -> Range<usize> {
     lines(&own).iter().for_each(|line| *phrasings.entry(line.phrasing()).or_default() += 1);
     let top: HashSet<_> = lines(&own).iter().take(4 * HEADER_LINES).map(Line::phrasing).collect();
     let is_heading = |line: &&Line| {
-        line.wording == Wording::Stated || top.contains(&line.phrasing()) && phrasings.get(&line.phrasing()) == Some(&1)
+        let is_header = lines(&header).iter().any(|known| known.phrasing() == line.phrasing());
+        is_header
+            || line.wording == Wording::Stated
+            || top.contains(&line.phrasing()) && phrasings.get(&line.phrasing()) == Some(&1)
     };
     let start = next.start + lines(&next).iter().take_while(is_heading).count();
 

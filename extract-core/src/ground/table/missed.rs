@@ -84,6 +84,8 @@ enum Role {
     /// A further line of an item.
     Detail,
     Total,
+    /// A line of a page's heading or of its footer.
+    Margin,
     /// It is like a row.
     Like(Likeness),
     Missed,
@@ -153,7 +155,9 @@ impl<'t> Table<'t> {
             if std::mem::replace(&mut page, line.page) != line.page {
                 sums.end_page();
             }
-            if *role == Role::Other && !margins.contains(&number) {
+            if margins.contains(&number) {
+                *role = Role::Margin;
+            } else if *role == Role::Other {
                 let (like, words) = (likeness(line, number), line.wording);
                 let is_total = match like {
                     None | Some(Likeness::Textual) => words > Wording::Plain && line.figures() > 0,
@@ -196,7 +200,8 @@ impl<'t> Table<'t> {
             quantile(self.rows.iter().filter_map(|row| Some(self.sheet.lines.get(row.line)?.cells())).collect(), 5);
         let headers =
             self.sheet.lines.iter().zip(&self.roles).enumerate().scan(None, |header, (number, (line, role))| {
-                if *role == Role::Other && line.figures() == 0 && line.cells() > 1.max(cells / 2) {
+                if matches!(role, Role::Other | Role::Margin) && line.figures() == 0 && line.cells() > 1.max(cells / 2)
+                {
                     *header = Some((line.phrasing(), number));
                 }
                 Some(*header)
@@ -205,10 +210,22 @@ impl<'t> Table<'t> {
         let words = |header: &Option<(u64, usize)>| header.map(|(words, _)| words);
         let known: HashSet<_> = self.rows.iter().filter_map(|row| headers.get(row.line)).map(words).collect();
         let span = self.rows.first().map_or(0, |row| row.line)..self.rows.last().map_or(0, |row| row.line);
+        // A table begins under its header, or else under the same heading as on the pages where it has items.
+        let heading_above = |number: usize| {
+            let above = (0..number).rev().take(MARGIN).find(|above| !self.sheet.atoms(*above).is_empty())?;
+            let is_heading =
+                self.role(above) == Role::Margin || headers.get(number)?.is_some_and(|(_, at)| at == above);
+            self.sheet.lines.get(above).filter(|_| is_heading).map(Line::phrasing)
+        };
+        let headings: HashSet<_> =
+            self.rows.iter().filter_map(|row| heading_above(row.line)).chain(known.iter().flatten().copied()).collect();
+        let begins_table = Vec::from_iter(
+            (0..self.roles.len()).map(|line| heading_above(line).is_some_and(|it| headings.contains(&it))),
+        );
         for (number, (role, header)) in self.roles.iter_mut().zip(&headers).enumerate() {
             let is_admitted = match role {
                 Role::Like(Likeness::Clear | Likeness::Partial) => true,
-                Role::Like(Likeness::Faint) => span.contains(&number) || header.is_some_and(|(_, at)| at + 1 == number),
+                Role::Like(Likeness::Faint) => span.contains(&number) || begins_table.get(number) == Some(&true),
                 _ => false,
             };
             if is_admitted && known.contains(&words(header)) {
@@ -243,13 +260,15 @@ impl<'t> Table<'t> {
         let follows = self.sheet.lines.get(before).is_some_and(|it| it.page == line.page && it.cells() >= line.cells());
         match line.cells() {
             0 | 1 => follows && [before, number + 1].iter().all(|line| self.role(*line) == Role::Row),
-            _ => follows && matches!(self.role(before), Role::Row | Role::Missed | Role::Like(_)),
+            _ => follows && matches!(self.role(before), Role::Row | Role::Missed | Role::Like(_) | Role::Margin),
         }
     }
 
     fn describe(&self, line: usize) -> Option<Missed> {
         let page = self.sheet.lines_of_page(self.sheet.lines.get(line)?.page);
-        let is_free = |line: &usize| page.contains(line) && matches!(self.role(*line), Role::Other | Role::Like(_));
+        let is_free = |line: &usize| {
+            page.contains(line) && matches!(self.role(*line), Role::Other | Role::Margin | Role::Like(_))
+        };
         let first = (line.saturating_sub(self.above)..line).rev().take_while(is_free).last().unwrap_or(line);
         let end = (line + 1..=line + self.below).take_while(is_free).last().unwrap_or(line) + 1;
         let next = self.rows.partition_point(|row| row.line < line);

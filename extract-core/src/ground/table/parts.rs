@@ -1,7 +1,7 @@
 //! Where the items of a document's parts are printed, so that a row which two parts give is known for one row.
 
 use super::Item;
-use super::placing::{Finder, Identity, place};
+use super::placing::{Finder, Identity, Value, place};
 use super::sheet::Sheet;
 use crate::ground::Source;
 
@@ -26,7 +26,9 @@ impl Source {
                 let placed = place(&sheet, &values, Identity::of(&sheet, &values), start);
                 Vec::from_iter(values.iter().zip(placed).map(|(values, placed)| {
                     let line = placed?.line;
-                    let columns = values.iter().filter(|value| value.is_on(line)).map(|value| value.column).collect();
+                    // A text that runs on into the next line is one printing, whichever part gives it.
+                    let is_here = |value: &&Value| value.hits_on(line).any(|hit| sheet.line_of(hit.last) == line);
+                    let columns = values.iter().filter(is_here).map(|value| value.column).collect();
                     Some(Printing { line, page: self.pages().get(sheet.lines.get(line)?.page)?.number, columns })
                 }))
             };

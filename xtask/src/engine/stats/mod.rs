@@ -26,7 +26,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     store: StoreArgs,
     #[command(flatten)]
-    _learned: crate::learn::args::LearnedArgs,
+    _learned: crate::learned::LearnedArgs,
     /// Print a line of JSON for each type
     #[arg(long)]
     json: bool,

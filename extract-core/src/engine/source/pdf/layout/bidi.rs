@@ -3,7 +3,7 @@
 
 use super::words::Word;
 
-pub(in super::super) fn runs_from_right(c: char) -> bool {
+pub(in crate::engine::source::pdf) fn runs_from_right(c: char) -> bool {
     matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}') && c.is_alphabetic()
 }
 
@@ -34,7 +34,7 @@ pub(super) fn in_reading_order(words: &[Word], from_right: bool) -> Vec<Word> {
 }
 
 /// A line of typed text, as a viewer would draw it.
-pub(in super::super) fn in_page_order(line: &str) -> String {
+pub(in crate::engine::source::pdf) fn in_page_order(line: &str) -> String {
     if !line.contains(runs_from_right) {
         return line.to_owned();
     }

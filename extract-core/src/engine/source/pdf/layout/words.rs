@@ -2,8 +2,8 @@
 
 use hayro_interpret::kurbo::{Point, Rect, Vec2};
 
-use super::super::glyph::{Glyph, Ink};
 use super::Span;
+use crate::engine::source::pdf::glyph::{Glyph, Ink};
 
 /// A wider gap parts two words. Kerning stays below it, and a thin space above.
 const WORD_GAP: f64 = 0.14;
@@ -107,7 +107,7 @@ fn is_overprint((after, below): (f64, f64), width: f64, size: f64) -> bool {
 }
 
 /// Widens the glyphs of a letter-spaced run to meet each other, so that `I N V O I C E` is one word.
-pub(in super::super) fn close_letter_spacing(run: &mut [Glyph]) {
+pub(in crate::engine::source::pdf) fn close_letter_spacing(run: &mut [Glyph]) {
     let gaps = || run.iter().zip(run.iter().skip(1)).filter_map(|(glyph, next)| glyph.gap_to(next));
     if run.len() < 4 || gaps().all(|gap| gap < SPACE_GAP) {
         return;

@@ -1,7 +1,5 @@
 //! `learn`: a second reader from labels or from reviewed records.
 
-pub(crate) mod args;
-
 use std::io::{self, Write as _};
 use std::path::PathBuf;
 

@@ -7,8 +7,6 @@ use clap::ArgMatches;
 use extract_core::engine::DynEngine;
 use extract_learn::{Mode, Reader, SecondReader};
 
-use crate::project::Project;
-
 /// The commands that work on several types at once. For any other, a learned file of another type is a mistake.
 const OF_SEVERAL_TYPES: [&str; 5] = ["inbox", "serve", "recheck", "review", "stats"];
 
@@ -32,14 +30,18 @@ pub(crate) struct Learned {
 }
 
 impl Learned {
-    pub(crate) fn read(project: &Project, matches: &ArgMatches) -> anyhow::Result<Learned> {
+    /// `require_type` fails for a name that is none of the project's types.
+    pub(crate) fn read(
+        matches: &ArgMatches,
+        require_type: impl Fn(&str) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Learned> {
         let Some((command, arguments)) = matches.subcommand() else { return Ok(Learned::default()) };
         let mut learned = Learned { readers: Vec::new(), is_for_several_types: OF_SEVERAL_TYPES.contains(&command) };
         for path in arguments.try_get_many::<PathBuf>("learned").into_iter().flatten().flatten() {
             let read = || {
                 let mode = if arguments.get_flag("correct") { Mode::Correct } else { Mode::Doubt };
                 let reader = Reader::from_json(std::fs::read(path)?)?.with_mode(mode)?;
-                project.document(reader.document())?;
+                require_type(reader.document())?;
                 let is_first = learned.readers.iter().all(|(_, other)| other.document() != reader.document());
                 ensure!(is_first, "another learned file is for `{}` too", reader.document());
                 Ok(reader)
