@@ -41,11 +41,13 @@ scene('a person moves a boundary and changes a type, but not of a submitted part
   await ada.click('Save the sorting');
   await ada.click('Page 3');
   await ada.sees('You can fill the values in by hand.');
+  await ada.page.waitForSelector('.sheet');
   assert.equal(await ada.page.$$eval('.sheet', (sheets) => sheets.length), 1);
 });
 
 scene('a missed row is shown on its page, and inserted in its place', async ({ office, arrive }) => {
-  const [record, ada] = [await office.claim(claim({ items: [ITEMS[0], ITEMS[2]] })), await arrive('ada')];
+  const mark = office.prepare('{"items":[{"name":"Train ticket","amount":120.50},{"name":"Dinner","amount":14.40}]}');
+  const [record, ada] = [await office.upload('basket.pdf', pdf(claimPages(mark)), 'basket'), await arrive('ada')];
   await ada.open(record);
   await ada.click('Insert the row');
   await ada.seesMark('suggested', 'Hotel');

@@ -55,7 +55,7 @@ export class Office {
       '--users',
       'users.json',
       '--types',
-      'claim,bill,supplier_invoice',
+      'claim,basket,bill,supplier_invoice',
       ...this.modelOptions,
     ];
     this.#service = spawn(XTASK, ['serve', ...options], { cwd: this.folder, stdio: ['ignore', 'pipe', 'pipe'] });

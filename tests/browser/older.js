@@ -15,6 +15,7 @@ scene('records of a format 1 store show their text, and can be edited', async ({
     const ada = await arrive('ada', office);
     await ada.click('in/flagged.txt');
     await ada.sees('Harbour', '.sheet');
+    await (await ada.field('Total')).focus();
     await ada.page.mouse.click(...(await ada.pointAt('9.50', 1)));
     await ada.save();
     await ada.sees('No open findings');

@@ -46,7 +46,6 @@ struct Claim {
     payment: Payment,
     advance: Option<Advance>,
     tags: Vec<String>,
-    #[extract(complete)]
     items: Vec<Item>,
     #[extract(label = "Total claimed", grounded)]
     total: Decimal,
@@ -79,6 +78,13 @@ struct Item {
     amount: Decimal,
 }
 
+#[derive(Extract)]
+#[extract(document = "basket")]
+struct Basket {
+    #[extract(complete)]
+    items: Vec<Item>,
+}
+
 /// Stands in for a second reader: where a document says "Settled", it takes the last amount for the total.
 struct LastAmount;
 
@@ -93,7 +99,8 @@ impl Check for LastAmount {
                 return Ok(Vec::new());
             };
             let transcript = source.transcript();
-            let last = transcript.readings().iter().rev().find_map(|it| Some((it.amount()?.to_string(), it.words())));
+            let last =
+                transcript.readings().iter().rev().find_map(|it| Some((format!("{:.2}", it.amount()?), it.words())));
             let other = last.filter(|(amount, _)| subject.record().value_at("/total").as_ref() != Some(amount));
             Ok(other.map_or_else(Vec::new, |(amount, words)| {
                 let doubt = CheckFinding::error("/total", "doubted", "expected the last amount");

@@ -18,12 +18,14 @@ const FEW: usize = 8;
 /// Any other is sought at this many places on either side of the item before, so the work for an item is bounded.
 const NEAR: usize = 16;
 
+/// Each place of a value with its line, by line.
+type Places = Rc<[(usize, Hit)]>;
+
 /// A value of an item, and where it is printed.
 pub(super) struct Value {
     pub(super) column: u64,
     pub(super) is_text: bool,
-    /// Each place with its line, by line.
-    places: Rc<[(usize, Hit)]>,
+    places: Places,
     /// How much it says that a line prints it: the rarer, the more.
     weight: u32,
 }
@@ -70,7 +72,7 @@ impl Value {
 pub(super) struct Finder<'s, 'a> {
     sheet: &'s Sheet<'a>,
     /// By the address of the index's own list, which is held so that the address stays its own.
-    known: HashMap<*const [Hit], (Hits<'a>, Rc<[(usize, Hit)]>)>,
+    known: HashMap<*const [Hit], (Hits<'a>, Places)>,
 }
 
 impl<'s, 'a> Finder<'s, 'a> {

@@ -10,6 +10,7 @@ mod rows;
 mod scrub;
 
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
@@ -30,6 +31,10 @@ const PATIENCE: Duration = Duration::from_secs(60);
 /// A [`Store`] in one SQLite file. Clones share the connections. Its methods need a Tokio runtime.
 #[derive(Clone)]
 pub struct Sqlite(Arc<Connections>);
+
+// A write is one transaction, which a panic rolls back, so no half-made change can be seen after one.
+impl UnwindSafe for Sqlite {}
+impl RefUnwindSafe for Sqlite {}
 
 impl Sqlite {
     /// Opens the store at `path`. If there is none, it makes one that only its owner can read.
