@@ -179,12 +179,12 @@ scene(
     const [record, ada] = [await office.upload('long.pdf', file), await arrive('ada')];
     await ada.open(record);
     assert.equal(await ada.focused(), 'Name, row 280');
-    await ada.press('Enter');
-    await ada.seesMark('chosen', '280.00');
+    await ada.press('Enter', 'ArrowDown');
+    await ada.seesMark('chosen', '281.00');
     await ada.until(
       () => document.querySelectorAll('.row').length <= 100 && document.querySelectorAll('.sheet svg').length <= 5,
     );
-    await ada.press('ArrowDown', 'Alt+ArrowUp');
+    await ada.press('Alt+ArrowUp');
     assert.deepEqual([await ada.focused(), await ada.value('Amount, row 280')], ['Amount, row 280', '281.00']);
     await ada.seesMark('chosen', '281.00');
   },

@@ -145,7 +145,7 @@ fn around(hits: &[Hit], at: u32, each_side: usize) -> &[Hit] {
 struct Ranking<'a> {
     index: &'a Index,
     rows: Rows,
-    /// For each position, whether a value's likeliest place begins there.
+    /// For each position, whether a value's likeliest place covers it.
     claimed: Vec<bool>,
     labels: HashMap<(*const Field, &'a str), Label>,
 }
@@ -224,8 +224,10 @@ impl<'a> Ranking<'a> {
             scored.iter_mut().for_each(|(score, hit)| *score += label.score(&self.index.tokens, &self.rows, *hit));
         }
         scored.sort_by_key(|(score, _)| Reverse(*score));
-        if let Some(claimed) = scored.first().and_then(|(_, hit)| self.claimed.get_mut(hit.first as usize)) {
-            *claimed = true;
+        if let Some(claimed) =
+            scored.first().and_then(|(_, hit)| self.claimed.get_mut(hit.first as usize..=hit.last as usize))
+        {
+            claimed.fill(true);
         }
         scored.iter().take(LISTED).map(|(_, hit)| self.rows.in_text(*hit)).collect()
     }

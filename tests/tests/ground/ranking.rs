@@ -58,6 +58,13 @@ fn the_name_and_the_description_find_their_label() {
 }
 
 #[test]
+fn a_number_within_a_name_is_not_taken_for_the_amount() {
+    let item = json!({"name": "Cable 12 m", "quantity": null, "price": null, "amount": 12});
+    let places = locate(&Source::new("Cable 12 m  12.00"), json!({"lines": [item]}));
+    assert_eq!(places[1].places()[0].range(), 12..17);
+}
+
+#[test]
 fn siblings_keep_together() {
     let address = |street| json!({"street": street, "city": "Leeds"});
     let text = "2 Mill Rd\nLeeds\nUK\nPhone\n1 High St\nLeeds";

@@ -49,6 +49,21 @@ fn the_xtask_comes_from_where_the_core_does() {
 }
 
 #[test]
+fn a_new_xtask_gets_the_features_that_are_asked_for() {
+    let (_guard, folder) = Folder::project();
+    folder.write("Cargo.toml", &format!("{PACKAGE}extract-core = \"0.1\"\n"));
+    folder.write("src/lib.rs", "");
+    let init = |features| {
+        run(&mut folder
+            .building(env!("CARGO_BIN_EXE_test-cargo-extract"), &["extract", "init", "--features", features]))
+    };
+    init("server").ends(2, &["serve"]);
+    init("postgres,serve").ends(0, &[]);
+    assert!(folder.read("xtask/Cargo.toml").contains(r#"{ version = "0.1", features = ["serve", "postgres"] }"#));
+    init("azure").ends(2, &["cargo add extract-xtask --package xtask --features azure"]);
+}
+
+#[test]
 fn the_store_and_the_review_page_stay_out_of_git_and_the_engine_is_named() {
     for (before, after) in [
         (None, "# These hold document data.\nrecords.db*\nreview.html\n"),

@@ -50,6 +50,10 @@ fn first_steps(folder: &Folder, dependency: &str, tools: &Path) {
     folder.cargo(&["xtask", "export"]).ends(0, &["updated schemas/bill.schema.json"]);
     folder.cargo(&["check"]).ends(0, &[]);
     folder.cargo(&["xtask", "validate", "bill", "bad.json"]).ends(0, &[]);
+
+    // The service's files must have come along, and its features must build outside this workspace.
+    let features = "extract-xtask/serve,extract-xtask/postgres";
+    folder.cargo(&["check", "--package", "xtask", "--features", features]).ends(0, &[]);
 }
 
 #[test]
@@ -86,11 +90,8 @@ fn a_git_url_serves_too() {
     }
     let checkout = Folder(repo(""));
     origin.write("Cargo.toml", &checkout.read("Cargo.toml").replace(r#""examples", "tests""#, r#""stale""#));
-    for (path, text) in
-        ["extract-syntax", "extract-derive", "extract-core", "extract-schema", "xtask", "README.md", "docs"]
-            .into_iter()
-            .flat_map(|part| checkout.contents(part))
-    {
+    let folders = LIBRARIES.iter().chain(&["xtask", "README.md", "docs"]);
+    for (path, text) in folders.flat_map(|part| checkout.contents(part)) {
         origin.write(path.strip_prefix(&checkout.0).unwrap().to_str().unwrap(), &text);
     }
     // A locked type with no files at all, which must not fail the builds of those who take it from git.

@@ -25,4 +25,5 @@ mod office;
 #[expect(dead_code, reason = "these tests need its file and its model")]
 mod post;
 mod roles;
+mod tutorial;
 mod uploads;

@@ -15,10 +15,16 @@ use crate::workspace::{Member, Workspace};
 use toml_file::TomlFile;
 
 const LIBRARY: &[&str] = &["lib", "rlib"];
+const FEATURES: [&str; 4] = ["engine", "azure", "serve", "postgres"];
 
 /// Set this project up: an xtask, the alias `cargo xtask` and a first export
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+pub(crate) struct Args {
+    /// The features of a new xtask: engine (the commands on records), serve, postgres or azure
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', hide_possible_values = true)]
+    #[arg(value_parser = FEATURES)]
+    features: Vec<String>,
+}
 
 impl Args {
     pub(crate) fn run(self) -> Result<Verdict> {
@@ -28,7 +34,12 @@ impl Args {
             workspace.members.iter().filter(|member| !member.documents_in_source().is_empty()).collect();
         let runs_commands =
             |member: &&Member| member.dependency("extract-xtask").is_some() && member.target(&["bin"]).is_some();
-        let alias = match (workspace.members.iter().find(runs_commands), workspace.alias()) {
+        let xtask = workspace.members.iter().find(runs_commands);
+        if let Some(Member { name, .. }) = xtask.filter(|_| !self.features.is_empty()) {
+            let features = self.features.join(",");
+            bail!("the project has its xtask; run `cargo add extract-xtask --package {name} --features {features}`");
+        }
+        let alias = match (xtask, workspace.alias()) {
             (Some(xtask), Some(alias)) => {
                 writeln!(out, "The project is set up: `cargo {alias}` runs the commands.")?;
                 for member in declaring.iter().filter(|m| m.name != xtask.name && xtask.dependency(&m.name).is_none()) {
@@ -44,7 +55,7 @@ impl Args {
                 }
                 alias
             }
-            (xtask, _) => set_up(&workspace, xtask, &declaring)?,
+            (xtask, _) => set_up(&workspace, xtask, &declaring, &self.features)?,
         };
         if declaring.is_empty() {
             writeln!(out, "Declare a type with `#[extract(document = \"NAME\")]`, then run `cargo {alias} export`.")?;
@@ -70,7 +81,12 @@ fn has_exported(member: &Member) -> bool {
 }
 
 /// Writes what is lacking, and gives the alias.
-fn set_up(workspace: &Workspace, existing: Option<&Member>, declaring: &[&Member]) -> Result<String> {
+fn set_up(
+    workspace: &Workspace,
+    existing: Option<&Member>,
+    declaring: &[&Member],
+    features: &[String],
+) -> Result<String> {
     let mut config = TomlFile::open(&workspace.config())?;
     let mut manifest = TomlFile::open(&workspace.root.join("Cargo.toml"))?;
     let (mut staged, mut acts) = (Staged::default(), Vec::new());
@@ -94,7 +110,7 @@ fn set_up(workspace: &Workspace, existing: Option<&Member>, declaring: &[&Member
     } else {
         let libraries = libraries(workspace, declaring)?;
         let folder = workspace.root.join(package);
-        let dependency = source::dependency(workspace, &manifest, &folder)?;
+        let dependency = source::dependency(workspace, &manifest, &folder, features)?;
         source::mirror_patches(&mut manifest, &workspace.root)?;
         source::mirror_patches(&mut config, &workspace.root)?;
         for (file, text) in scaffold::files(package, &folder, dependency, &libraries) {

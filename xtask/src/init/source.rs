@@ -8,8 +8,13 @@ use toml_edit::{Array, InlineTable, Item};
 use super::toml_file::TomlFile;
 use crate::workspace::Workspace;
 
-/// The dependency, for the manifest in `folder`.
-pub(super) fn dependency(workspace: &Workspace, root: &TomlFile, folder: &Path) -> Result<InlineTable> {
+/// The dependency, for the manifest in `folder`. It has the features that `extract-core` has, and those `wanted`.
+pub(super) fn dependency(
+    workspace: &Workspace,
+    root: &TomlFile,
+    folder: &Path,
+    wanted: &[String],
+) -> Result<InlineTable> {
     let users = || workspace.members.iter().filter_map(|member| Some((member, member.dependency("extract-core")?)));
     let (member, _) = users().next().context("no crate of this project depends on extract-core; add it first")?;
     let manifest = TomlFile::open(&member.manifest_path)?;
@@ -24,8 +29,8 @@ pub(super) fn dependency(workspace: &Workspace, root: &TomlFile, folder: &Path) 
     .with_context(|| format!("{}: cannot tell where extract-core comes from", member.manifest_path.display()))?;
 
     let mut dependency = beside(core, base, folder)?;
-    let is_on = |feature: &&str| users().any(|(_, core)| core.features.iter().any(|on| on == feature));
-    let features = Array::from_iter(["engine", "azure"].into_iter().filter(is_on));
+    let is_on = |feature: &&str| users().flat_map(|(_, core)| &core.features).chain(wanted).any(|on| on == feature);
+    let features = Array::from_iter(super::FEATURES.into_iter().filter(is_on));
     if !features.is_empty() {
         dependency.insert("features", features.into());
     }
