@@ -4,6 +4,7 @@ use extract_core::engine::source::{Decoder, Input, InputFile, SourceError};
 
 use crate::kind::Kind;
 use crate::task::{self, Answer, Task};
+use crate::truncation::is_cut_jpeg;
 use crate::{Isolation, Ocr, PageImage};
 
 /// Reads mail, DOCX, XLSX, HTML, CSV, XML and TIFF files, draws pages, and reads scans with [`Ocr`] if it has one.
@@ -77,6 +78,9 @@ impl Decoder for Formats {
     fn decode(&self, file: &InputFile) -> Result<Option<Input>, SourceError> {
         let input = match Kind::of(file) {
             Kind::Other => return Ok(None),
+            Kind::Photo if is_cut_jpeg(file.bytes()) => {
+                file.decode()?.with_warning("the image is cut off, so a part of it may be missing: get a whole copy")
+            }
             // The engine looks only at the first bytes of a photo, which needs no child.
             Kind::Photo => file.decode()?,
             _ => match self.perform(file, Task::Decode)? {

@@ -28,6 +28,7 @@ mod pages;
 mod process;
 mod task;
 mod tree;
+mod truncation;
 
 pub use formats::Formats;
 pub use isolation::Isolation;

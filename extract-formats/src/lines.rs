@@ -83,6 +83,11 @@ impl Lines {
     }
 }
 
+/// What goes before raised text. Without a mark, a raised 50 after 12 would read as 1250.
+pub(crate) fn raised_mark(text: &str) -> &'static str {
+    if text.starts_with(|c: char| c.is_ascii_digit()) { "^" } else { "" }
+}
+
 /// How a box that can be ticked is written.
 pub(crate) fn tick(is_ticked: bool) -> &'static str {
     if is_ticked { "☒" } else { "☐" }

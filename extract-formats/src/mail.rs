@@ -15,8 +15,9 @@ const MAX_NAME_CHARS: usize = 200;
 const LOGO_PIXELS: u64 = 250_000;
 /// An attached picture with fewer pixels is one too, as forwarding turns logos into attachments.
 const ICON_PIXELS: u64 = 40_000;
-/// Parts that say who sent the mail, and are no documents.
-const SIGNATURES: [&str; 6] = ["pkcs7-signature", "x-pkcs7-signature", "pgp-signature", "pgp-keys", "vcard", "x-vcard"];
+/// Signatures, contact cards and appointments.
+const NO_DOCUMENTS: [&str; 8] =
+    ["pkcs7-signature", "x-pkcs7-signature", "pgp-signature", "pgp-keys", "vcard", "x-vcard", "calendar", "ics"];
 
 /// A document within a mail.
 #[derive(Serialize, Deserialize)]
@@ -87,10 +88,9 @@ fn attachments<'a>(mail: &'a Message<'a>) -> Result<Vec<(&'a MessagePart<'a>, Pa
     let mut found = Vec::new();
     for part in mail.attachments() {
         let subtype = part.content_type().and_then(|kind| kind.subtype()).unwrap_or("plain");
-        // Such a text is another form of the body, as an invitation's calendar or a page for a watch is.
-        let is_alternative =
-            part.attachment_name().is_none() && ["x-amp-html", "watch-html", "calendar"].contains(&subtype);
-        if SIGNATURES.contains(&subtype) || is_alternative {
+        // Such a text is another form of the body, as a page for a watch is.
+        let is_alternative = part.attachment_name().is_none() && ["x-amp-html", "watch-html"].contains(&subtype);
+        if NO_DOCUMENTS.contains(&subtype) || is_alternative {
             continue;
         }
         let bytes = bytes_of(mail, part)?;

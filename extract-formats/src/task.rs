@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::kind::Kind;
 use crate::mail::{self, Part};
+use crate::truncation::is_cut_xml;
 use crate::{charset, html, office, pages};
 
 /// The parsers recurse, and a stack overflow cannot be caught.
@@ -92,7 +93,13 @@ impl Decoder for Parsers {
             Kind::Package => office::read(file)?,
             // The original of an HTML file stays `text/plain`, so that no browser is led to run its scripts.
             Kind::Html => html::read(charset::decode(file.bytes(), file.charset())?).into_input(),
-            Kind::Text => charset::decode(file.bytes(), file.charset())?.into_input(),
+            Kind::Text => {
+                let mut text = charset::decode(file.bytes(), file.charset())?;
+                if file.has_extension(&["xml"]) && is_cut_xml(&text.text) {
+                    text.warnings.push("the XML is cut off or broken, so a part of it may be missing");
+                }
+                text.into_input()
+            }
             Kind::Refused(name, advice) => return Err(refused(name, advice)),
         }))
     }

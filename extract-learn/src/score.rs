@@ -4,7 +4,7 @@ use std::fmt;
 
 use extract_core::ground::Place;
 
-use crate::candidates::{Candidates, Sheet};
+use crate::candidates::{Candidates, Sheet, with_printed_decimals};
 use crate::graph::ValueId;
 use crate::model::Prediction;
 use crate::reader::Mode;
@@ -89,7 +89,7 @@ impl Choice {
         let json = match value {
             Value::Unprinted => return None,
             Value::Null => "null".to_owned(),
-            Value::Amount(amount) => amount.to_string(),
+            Value::Amount(amount) => with_printed_decimals(sheet, amount, &words).to_string(),
             Value::Date(date) => format!("\"{date}\""),
             Value::String(_) => serde_json::Value::from(sheet.printed(words.clone())).to_string(),
         };

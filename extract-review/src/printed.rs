@@ -103,7 +103,8 @@ fn pages(source: &Source) -> Vec<Page> {
     }
     let page = |(page, mut tokens): (&ground::Page, Vec<(usize, &ground::Word<'_>)>)| {
         let text = source.text().get(page.range()).filter(|text| !text.trim().is_empty());
-        let is_boxed = !tokens.is_empty() && tokens.iter().all(|(_, token)| token.region().is_some());
+        // The bars between a table's cells are not printed.
+        let is_boxed = !tokens.is_empty() && tokens.iter().all(|(_, it)| it.region().is_some() || it.folded() == "|");
         tokens.sort_by_key(|(_, token)| token.range().start);
         let runs = runs(&tokens);
         let word = |run: &Run| Some((source.text().get(run.bytes.clone())?.to_owned(), run.row, run.edges));

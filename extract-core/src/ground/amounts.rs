@@ -104,16 +104,16 @@ struct Scan<'a, 'p> {
 impl<'a> Scan<'a, '_> {
     /// Reads digits that separators and spaces join.
     fn run(&mut self, groups: &[Group<'a>]) {
-        let whole = self.amount(groups, false);
         let (Some(first), Some(last)) = (groups.first(), groups.last()) else { return };
+        // In `Pen,1,270.54` the commas part the fields. A CSV file would put one amount of `1,270.54` in quotes.
+        let comma = first.digits.before(Gap::None).filter(|before| before.is(&[","]));
+        let has_comma = groups.iter().any(|group| group.separator == b',');
+        let is_in_csv = has_comma && comma.is_some_and(|comma| comma.before(Gap::None).is_some());
+        let whole = self.amount(groups, is_in_csv);
         self.cents_apart(groups);
         let spaced = |group: &Group<'_>| group.separator == b' ';
         if !groups.iter().any(spaced) {
-            // In `Pen,1,270.54` the commas part the fields. A CSV file would put one amount of `1,270.54` in quotes.
-            let is_comma = |token: &Token<'_>| token.is(&[","]);
-            let is_in_csv =
-                first.digits.before(Gap::None).filter(is_comma).is_some_and(|it| it.before(Gap::None).is_some());
-            if (!whole || is_in_csv) && groups.iter().any(|group| group.separator == b',') {
+            if !whole && has_comma || is_in_csv {
                 self.list(groups);
             }
             return;

@@ -6,7 +6,7 @@ mod style;
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 
 use self::style::Styles;
-use crate::lines::{Lines, Text, tick};
+use crate::lines::{Lines, Text, raised_mark, tick};
 use crate::pages;
 use crate::tree::{Element, Node};
 
@@ -62,6 +62,9 @@ impl Reader {
     }
 
     fn element(&mut self, element: &Element, lines: &mut Lines) {
+        if self.styles.may_alter(element) && element.text().contains(|c: char| c.is_ascii_digit()) {
+            self.warnings.push("the page's styles may hide a figure or add to it, in a way that is not read");
+        }
         let begins_line = is_block(&element.name);
         if begins_line {
             lines.end_line();
@@ -81,10 +84,9 @@ impl Reader {
             "iframe" | "frame" | "embed" | "object" => {
                 self.warnings.push("the page shows another file, which is not read")
             }
-            // Without a mark, a raised 50 after 12 would read as 1250.
-            "sup" => {
+            name if name == "sup" || !begins_line && self.styles.raises(element) => {
                 let raised = self.text_of(element);
-                lines.push(if raised.starts_with(|c: char| c.is_ascii_digit()) { "^" } else { "" });
+                lines.push(raised_mark(&raised));
                 lines.push(&raised);
             }
             _ => self.content(element, lines),

@@ -7,7 +7,7 @@ use extract_core::engine::source::SourceError;
 use super::numbering::Numbering;
 use super::package::Package;
 use super::{LARGE_PICTURE, OTHER_OBJECT, is_large, is_true};
-use crate::lines::{Lines, Text, tick};
+use crate::lines::{Lines, Text, raised_mark, tick};
 use crate::tree::Element;
 
 /// Word takes no wider table.
@@ -17,9 +17,16 @@ const MAX_COLUMNS: usize = 63;
 pub(super) fn read(package: &mut Package<'_>, path: &str, document: &Element) -> Result<Text, SourceError> {
     let links = package.links(path)?;
     let styles = package.linked(&links, "styles")?.pop().unwrap_or_default();
-    let hidden = styles.children("style").filter(|style| is_on(style.at(&["rPr", "vanish"])));
+    let styles_that = |test: fn(&Element) -> bool| {
+        styles
+            .children("style")
+            .filter(|style| test(style))
+            .filter_map(|style| style.attribute("styleId").map(str::to_owned))
+            .collect()
+    };
     let mut reader = Reader {
-        hidden_styles: hidden.filter_map(|style| style.attribute("styleId").map(str::to_owned)).collect(),
+        hidden_styles: styles_that(|style| is_on(style.at(&["rPr", "vanish"]))),
+        raised_styles: styles_that(is_raised),
         numbering: Numbering::new(&package.linked(&links, "numbering")?.pop().unwrap_or_default(), &styles),
         warnings: Vec::new(),
     };
@@ -44,8 +51,18 @@ fn is_on(switch: Option<&Element>) -> bool {
     switch.is_some_and(|switch| switch.attribute("val").is_none_or(is_true))
 }
 
+/// Whether a run or a style sets its text above the line.
+fn is_raised(owner: &Element) -> bool {
+    owner.at(&["rPr", "vertAlign"]).and_then(|align| align.attribute("val")) == Some("superscript")
+        || owner
+            .at(&["rPr", "position"])
+            .and_then(|position| position.number::<i32>("val"))
+            .is_some_and(|half_points| half_points > 3)
+}
+
 struct Reader {
     hidden_styles: HashSet<String>,
+    raised_styles: HashSet<String>,
     numbering: Numbering,
     warnings: Vec<&'static str>,
 }
@@ -65,6 +82,8 @@ impl Reader {
         match element.name.as_str() {
             "t" => lines.push(&element.text()),
             "tab" | "ptab" => lines.push("\t"),
+            // The lower half of an equation's fraction.
+            "den" => lines.push(&format!("/{}", element.text())),
             "noBreakHyphen" => lines.push("-"),
             "br" if element.attribute("type") == Some("page") => lines.end_page(),
             "br" | "cr" => lines.end_line(),
@@ -112,10 +131,9 @@ impl Reader {
         if is_on(run.at(&["rPr", "vanish"])) || self.has_hidden_style(run.at(&["rPr", "rStyle"])) {
             return;
         }
-        // Without a mark, a raised 50 after 12 would read as 1250.
-        let is_raised = run.at(&["rPr", "vertAlign"]).and_then(|align| align.attribute("val")) == Some("superscript");
-        if is_raised && run.text().starts_with(|c: char| c.is_ascii_digit()) {
-            lines.push("^");
+        let style = run.at(&["rPr", "rStyle"]).and_then(|style| style.attribute("val"));
+        if is_raised(run) || style.is_some_and(|id| self.raised_styles.contains(id)) {
+            lines.push(raised_mark(&run.text()));
         }
         self.content(run, lines);
     }

@@ -8,7 +8,7 @@ use super::date_format::Epoch;
 use super::number_format::{self, built_in};
 use super::package::{Package, damaged};
 use super::{LARGE_PICTURE, is_large, is_true};
-use crate::lines::{Lines, Text};
+use crate::lines::{Lines, Text, raised_mark};
 use crate::tree::Element;
 
 /// Many cells may name one long string, so a small file can show a great deal of text.
@@ -24,6 +24,7 @@ pub(super) fn read(package: &mut Package<'_>, path: &str, workbook: &Element) ->
         strings,
         formats: formats(&package.linked(&links, "styles")?.pop().unwrap_or_default()),
         epoch: if counts_from_1904 { Epoch::Of1904 } else { Epoch::Of1900 },
+        is_uncalculated: workbook.at(&["calcPr"]).and_then(|it| it.attribute("fullCalcOnLoad")).is_some_and(is_true),
         room: MAX_TEXT_MIB << 20,
         warnings: Vec::new(),
     };
@@ -62,6 +63,8 @@ struct Reader {
     /// The number format of each cell style.
     formats: Vec<String>,
     epoch: Epoch,
+    /// Its writer has left the formulas to Excel, so a result of 0 may only hold the place of the real one.
+    is_uncalculated: bool,
     /// How many more bytes the cells may show.
     room: usize,
     warnings: Vec<&'static str>,
@@ -112,11 +115,12 @@ impl Reader {
     fn shown(&mut self, cell: &Element) -> Result<String, SourceError> {
         let value = cell.at(&["v"]).map(Element::text).unwrap_or_default();
         let format = self.formats.get(cell.number("s").unwrap_or(0)).map_or("General", String::as_str);
+        let is_formula = cell.at(&["f"]).is_some();
         Ok(match cell.attribute("t").unwrap_or("n") {
             "inlineStr" => number_format::text(&cell.at(&["is"]).map(string).unwrap_or_default(), format),
             "str" if cell.at(&["v"]).is_some() => number_format::text(&unescaped(&value), format),
-            _ if value.trim().is_empty() => {
-                if cell.at(&["f"]).is_some() {
+            _ if value.trim().is_empty() || is_formula && self.is_uncalculated && value.trim() == "0" => {
+                if is_formula {
                     self.warnings.push("formulas have no stored result: open the workbook and save it again");
                 }
                 String::new()
@@ -150,8 +154,16 @@ fn column_of(reference: &str) -> Option<usize> {
 
 /// The text of a string and of its runs, without the guide to its pronunciation.
 fn string(item: &Element) -> String {
-    let runs = item.elements().filter_map(|part| if part.name == "r" { part.at(&["t"]) } else { Some(part) });
-    unescaped(&runs.filter(|part| part.name == "t").map(Element::text).collect::<String>())
+    let text = |part: &Element| match part.name.as_str() {
+        "t" => part.text(),
+        "r" => {
+            let text = part.at(&["t"]).map(Element::text).unwrap_or_default();
+            let is_raised = part.at(&["rPr", "vertAlign"]).and_then(|it| it.attribute("val")) == Some("superscript");
+            if is_raised { format!("{}{text}", raised_mark(&text)) } else { text }
+        }
+        _ => String::new(),
+    };
+    unescaped(&item.elements().map(text).collect::<String>())
 }
 
 /// Excel writes a character that XML cannot hold as in `_x000D_`.

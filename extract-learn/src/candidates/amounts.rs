@@ -1,6 +1,7 @@
 //! Every place that prints an amount, with the features that only amounts have.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use extract_core::Decimal;
 
@@ -13,7 +14,7 @@ use crate::value::Value;
 
 pub(super) fn add(sheet: &Sheet<'_>, candidates: &mut Candidates) {
     let spots = Spot::all(sheet, |reading| reading.amount().map(Value::Amount));
-    let figures: Vec<Figure> = spots.iter().map(|spot| Figure::new(sheet, spot)).collect();
+    let figures: Vec<Figure> = spots.iter().map(|spot| Figure::new(sheet, spot.value, &spot.words)).collect();
     let usual = usual_decimals(&figures);
     let regular: Vec<usize> = (0..spots.len()).filter(|index| figures[*index].decimals == usual).collect();
     let ranking = ranking(regular.iter().map(|index| &spots[*index]));
@@ -55,6 +56,13 @@ pub(super) fn add(sheet: &Sheet<'_>, candidates: &mut Candidates) {
     }
 }
 
+/// The amount with as many decimals as `words` print it with.
+pub(crate) fn with_printed_decimals(sheet: &Sheet<'_>, mut amount: Decimal, words: &Range<usize>) -> Decimal {
+    let decimals = Figure::new(sheet, Value::Amount(amount), words).decimals;
+    amount.rescale(u32::try_from(decimals).unwrap_or(0).max(amount.scale()));
+    amount
+}
+
 /// An amount as it is printed.
 struct Figure {
     amount: Decimal,
@@ -64,9 +72,9 @@ struct Figure {
 }
 
 impl Figure {
-    fn new(sheet: &Sheet<'_>, spot: &Spot) -> Figure {
-        let amount = if let Value::Amount(amount) = spot.value { amount } else { Decimal::ZERO };
-        let groups = sheet.words()[spot.words.clone()].iter().filter(|word| is_digits(word)).map(|word| word.folded());
+    fn new(sheet: &Sheet<'_>, value: Value, words: &Range<usize>) -> Figure {
+        let amount = if let Value::Amount(amount) = value { amount } else { Decimal::ZERO };
+        let groups = sheet.words()[words.clone()].iter().filter(|word| is_digits(word)).map(|word| word.folded());
         let push =
             |digits: u128, digit: u8| digits.saturating_mul(10).saturating_add(u128::from(digit.saturating_sub(b'0')));
         let digits = groups.clone().flat_map(str::bytes).fold(0, push);

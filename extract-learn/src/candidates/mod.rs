@@ -19,6 +19,7 @@ mod strings;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+pub(crate) use amounts::with_printed_decimals;
 pub(crate) use sheet::Sheet;
 
 use crate::graph::{Graph, Node, UNPRINTED, ValueId};

@@ -2,6 +2,10 @@
 
 use std::ops::Range;
 
+use extract_core::engine::model::{BoxFuture, Scripted};
+use extract_core::engine::source::Input;
+use extract_core::engine::store::Sqlite;
+use extract_core::engine::{Check, CheckError, CheckFinding, Engine, Subject};
 use extract_tests::loopback::Reply;
 use serde_json::{Value, json};
 
@@ -222,4 +226,32 @@ fn wrong_use_is_refused_before_anything_is_paid_or_written() {
         desk.xtask(2, line).says(words);
     }
     assert!(desk.server.count() == 0 && !desk.path("x.json").exists());
+}
+
+#[tokio::test]
+async fn a_correction_fills_a_null_unless_the_model_found_nothing_at_all() {
+    #[derive(extract_core::Extract)]
+    #[extract(document = "slip")]
+    struct Slip {
+        shop: Option<String>,
+        total: Option<u32>,
+    }
+    struct Filling;
+    impl Check for Filling {
+        fn name(&self) -> &str {
+            "filling"
+        }
+
+        fn run<'a>(&'a self, subject: Subject<'a>) -> BoxFuture<'a, Result<Vec<CheckFinding>, CheckError>> {
+            let doubt = CheckFinding::error("/total", "doubted", "expected a total").with_correction("4", None);
+            let is_null = subject.record().value_at("/total").as_deref() == Some("null");
+            Box::pin(async move { Ok(Vec::from_iter(is_null.then_some(doubt))) })
+        }
+    }
+    for (shop, total) in [(r#""Quay""#, "4"), ("null", "null")] {
+        let model = Scripted::new().reply(format!(r#"{{"shop": {shop}, "total": null}}"#));
+        let engine = Engine::<Slip>::new(Sqlite::in_memory().unwrap()).with_model(model).with_check(Filling);
+        let record = engine.extract("a", Input::text("Quay raises its prices by 4"), "robot").await.unwrap();
+        assert_eq!((record.value_at("/total").as_deref(), record.is_flagged()), (Some(total), total == "null"));
+    }
 }

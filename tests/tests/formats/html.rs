@@ -27,6 +27,15 @@ fn only_what_shows_is_read_and_nothing_runs_together() {
         ),
         ("2<span style='float:right'>15.00</span>", "2 15.00"),
         ("$12<sup>50</sup> on March 1<sup>st</sup>", "$12^50 on March 1st"),
+        (
+            "<style>.c { vertical-align: super }</style>$12<i class=c>50</i> $3<i style='top:-.5em'>99</i>",
+            "$12^50 $3^99",
+        ),
+        ("<i>6</i><i style='margin-left:2em'>7.00</i>", "6 7.00"),
+        (
+            "<style>.d { display: none } @media (min-width: 600px) { .d { display: block } }</style><p class=d>8.25",
+            "8.25",
+        ),
         ("<table><tr><td rowspan=2>A<td>1<tr><td>2</table>", "| A | 1 |\n| | 2 |"),
         ("<table><tr><td><table><tr><td>Total<td>8.25</table><td>Thanks</table>", "| Total | 8.25 |\nThanks"),
         ("<input value=8.25><input type=hidden value=9><input type=checkbox checked>", "8.25 ☒"),
@@ -44,6 +53,17 @@ fn a_large_picture_or_a_frame_gives_a_warning_and_a_logo_none() {
     assert_eq!(text("page.html", page(blank(200, 60))), "Miller");
     assert_warns("page.html", page(blank(500, 500)), "a large picture");
     assert_warns("page.html", "Your bill: <iframe src=bill.pdf></iframe>", "another file");
+}
+
+#[test]
+fn a_style_that_may_change_a_figure_gives_a_warning() {
+    assert_warns(
+        "page.html",
+        "<style>.bill .old { display: none }</style><p class=bill><i class=old>9.99</i>",
+        "styles",
+    );
+    assert_warns("page.html", "<style>.debit::before { content: '-' }</style><i class=debit>9.99</i>", "styles");
+    assert_eq!(text("page.html", "<style>.row::after { content: '' }</style><i class=row>8.25</i>"), "8.25");
 }
 
 #[test]

@@ -124,3 +124,28 @@ fn an_archive_that_says_it_inflates_past_the_limit_is_not_inflated() {
     file[entry + 24..entry + 28].copy_from_slice(&(65_u32 << 20).to_le_bytes());
     assert_fails(named("a.docx", file).decode(), "too_large", "64 MiB");
 }
+
+#[test]
+fn raised_cents_and_fractions_do_not_run_into_other_digits() {
+    let styles = r#"<styles><style styleId="up"><rPr><vertAlign val="superscript"/></rPr></style></styles>"#;
+    for raising in [r#"<rStyle val="up"/>"#, r#"<position val="8"/>"#] {
+        let body = format!("<document><p><r><t>$12</t></r><r><rPr>{raising}</rPr><t>50</t></r></p></document>");
+        assert_eq!(text("a.docx", office(&body, &[("styles", styles)])), "$12^50");
+    }
+    assert_eq!(text("a.docx", docx("<f><num><r><t>1</t></r></num><den><r><t>2</t></r></den></f>")), "1/2");
+    let runs = r#"<r><t>$12</t></r><r><rPr><vertAlign val="superscript"/></rPr><t>50</t></r>"#;
+    assert_eq!(text("a.xlsx", xlsx(&format!(r#"</c><c t="inlineStr"><is>{runs}</is>"#), "General")), "$12^50");
+}
+
+#[test]
+fn a_zero_that_holds_the_place_of_a_result_is_not_read() {
+    let sheet = "<worksheet><sheetData><row><c><v>4</v></c><c><f>A1*2</f><v>0</v></c></row></sheetData></worksheet>";
+    let workbook = |more: &str| {
+        office(
+            &format!(r#"<workbook><sheets><sheet id="worksheet"/></sheets>{more}</workbook>"#),
+            &[("worksheet", sheet)],
+        )
+    };
+    assert_warns("a.xlsx", workbook(r#"<calcPr fullCalcOnLoad="1"/>"#), "no stored result");
+    assert_eq!(text("a.xlsx", workbook("")), "| 4 | 0 |");
+}

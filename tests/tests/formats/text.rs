@@ -1,6 +1,6 @@
 //! CSV and XML in their charsets, and the kinds of file that are refused by name.
 
-use crate::samples::{assert_fails, assert_warns, named, text};
+use crate::samples::{assert_fails, assert_warns, blank, named, text};
 
 #[test]
 fn a_csv_reads_the_same_however_it_was_saved() {
@@ -55,4 +55,17 @@ fn other_kinds_are_refused_by_name_whatever_they_are_called() {
     for (name, bytes, words) in cases {
         assert_fails(named(name, bytes).decode(), "unsupported", words);
     }
+}
+
+#[test]
+fn xml_or_a_photo_that_is_cut_off_gives_a_warning() {
+    let xml = "<?xml version='1.0'?><bill><by>R&D</by><total>8.25</total><paid/></bill>";
+    assert_eq!(text("a.xml", xml), xml);
+    for length in [xml.len() - 7, xml.len() - 20] {
+        assert_warns("a.xml", &xml[..length], "cut off");
+    }
+    let jpeg =
+        extract_formats::Formats::new().page_image(&named("a.png", blank(200, 200)), 1, 200).unwrap().into_bytes();
+    let is_cut = |bytes: &[u8]| named("a.jpg", bytes).decode().unwrap().warnings().concat().contains("cut off");
+    assert!(is_cut(&jpeg[..jpeg.len() - 40]) && !is_cut(&jpeg) && !is_cut(&[&jpeg[..], b"a video"].concat()));
 }

@@ -58,6 +58,7 @@ fn a_part_of_a_token_is_no_amount() {
             ("品名不锈钢螺栓共40箱", "4", Missing),
             ("19.00", "9", Missing),
             ("Pen,1,270.54", "270.54", Found),
+            ("Pen,1,270.54", "1270.54", Ambiguous),
             ("Pen,\"1,270.54\"", "270.54", Missing),
             ("Pen, 1,270.54", "270.54", Missing),
             ("9.05", "9", Missing),

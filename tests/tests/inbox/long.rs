@@ -74,6 +74,10 @@ async fn a_part_that_fails_is_asked_again_alone_by_either_model() {
     let error = take(&engine, &ledger(3, 4)).await.unwrap_err();
     assert!(error.code() == "refused" && error.to_string().starts_with("page 2: "), "{error}");
     assert_eq!(actions(&engine).await, ["extract_part", "extract_part", "extract_part", "extract_failed"]);
+    let trail = engine.records().trail(&engine.key("a")).await.unwrap();
+    assert!(
+        trail[3].reply().is_some_and(|rest| rest.contains("P1R1") && rest.contains("P3R4") && !rest.contains("P2"))
+    );
 
     let strong = model(Scripted::new(), 9);
     assert!(!take(&engine.clone().with_escalation(strong.clone()), &ledger(3, 4)).await.unwrap().is_flagged());

@@ -179,6 +179,28 @@ const LAYOUTS: &[Layout] = &[
         foot: |t| format!("            Carried forward           {:>10}", money(t.after)),
     },
     Layout {
+        name: "a date that is left to the row above",
+        head: |_| format!("{:12}{:26}{:>10}{:>10}", "Date", "Details", "Amount", "Balance"),
+        row: |e| {
+            let date = if e.number == 10 { String::new() } else { e.date() };
+            let name = if date.is_empty() { "Refund" } else { e.name };
+            let text = format!("{date:12}{name:26}{:>10}{:>10}", money(e.amount()), money(e.running));
+            (text, json!([e.date(), name, value(e.amount()), value(e.running)]))
+        },
+        foot: |t| format!("{:12}{:26}{:>20}", "", "Carried forward", money(t.after)),
+    },
+    Layout {
+        name: "amounts on the second line",
+        head: |_| format!("{:8}{:26}{:>10}{:>10}", "Date", "Details", "Amount", "Balance"),
+        row: |e| {
+            let (reference, figures) = (format!("Ref {}", 4400 + e.number), [e.amount(), e.running].map(money));
+            let text =
+                format!("{:02} Mar  {}\n{:8}{reference:26}{:>10}{:>10}", e.day, e.name, "", figures[0], figures[1]);
+            (text, json!([e.date(), format!("{} {reference}", e.name), value(e.amount()), value(e.running)]))
+        },
+        foot: |t| format!("{:8}{:26}{:>20}", "", "Carried forward", money(t.after)),
+    },
+    Layout {
         name: "name above its figures",
         head: |t| format!("Order 88 page {}", t.page),
         row: |e| {

@@ -123,3 +123,10 @@ fn a_part_is_given_the_rest_of_its_last_row() {
     let part = ledger().excerpts(&Source::new(text)).text(1..=1);
     assert!(part.ends_with("Gas  60.10\n\n[The next page begins]\nand power"), "{part}");
 }
+
+#[test]
+fn a_line_that_begins_otherwise_than_the_rows_may_finish_one() {
+    let rows = "01 Apr  Water  35.89\n02 Apr  Bakery  9.26\n03 Apr  Garage  53.54\n05 Apr  Long name";
+    let source = Source::new(format!("{rows}\n\u{c}Ref 99812 London  12.30\n06 Apr  Cafe  25.13"));
+    assert!(ledger().excerpts(&source).text(1..=1).ends_with("[The next page begins]\nRef 99812 London  12.30"));
+}

@@ -19,6 +19,7 @@ fn each_page_of_an_upload_ends_in_one_record_and_goes_with_its_file() {
     let statuses = || Vec::from_iter(parts.iter().map(|part| outcome(&admin, part)["status"].clone()));
     assert_eq!(statuses(), ["extracted", "other", "extracted", "extracted"]);
     assert_eq!(admin.send("POST /v1/inbox", mixed()).is(202).json()["status"], "sorted");
+    admin.send(UPLOAD, mixed()).problem(409, "wrong_status");
     assert_eq!(office.desk.server.count(), 4);
     assert_eq!(each(&admin.get("/v1/records?type=other").json()["records"], "part_of"), [file["id"].as_str().unwrap()]);
 

@@ -93,6 +93,9 @@ impl Args {
 
         let origin = provenance.set_by().map(|entry| match entry.model() {
             Some(model) => format!("the model {model}, run by {} at {:.0}", entry.actor(), entry.at()),
+            None if entry.action() == Action::Correct => {
+                format!("the check {}, run by {} at {:.0}", entry.rule().unwrap_or_default(), entry.actor(), entry.at())
+            }
             None => format!("{}, at {:.0}", entry.actor(), entry.at()),
         });
         let parts =

@@ -213,6 +213,9 @@ async fn reply_in(records: &Records, key: &Key) -> anyhow::Result<(Option<Said>,
         return Ok((None, Vec::new()));
     };
     let text = entry.call().and_then(|call| call.answers().last()?.reply()).map(|text| Said::Text(text.to_owned()));
+    // What the other parts come to after one has failed is no reply.
+    let text =
+        text.filter(|_| entry.failure().is_none() || entry.call().is_some_and(|call| !call.messages().is_empty()));
     let differing = entry.findings().iter().filter(|finding| finding.code() == PARTS_DISAGREE);
     let said = text.or_else(|| Some(Said::Failed(entry.failure()?.to_owned())));
     Ok((said, differing.map(|finding| finding.path().to_owned()).collect()))

@@ -21,6 +21,7 @@ impl DynEngine {
             require_open(&record)?;
             return Err(Error::new(ErrorKind::WrongStatus, "the document has a value already; amend or patch it"));
         }
+        self.require_unsplit(&record).await?;
         let input = with_conventions_of(&record, input);
         let author = Author { actor, name: input.name.as_deref() };
         let earlier_file = record.body.original.clone();

@@ -20,7 +20,9 @@ impl DynEngine {
         json: &str,
     ) -> Result<Record, Error> {
         let value = Json::parse(json).map_err(|error| {
-            Error::usage_error(format!("the new value is not JSON ({error}); text and dates need their double quotes"))
+            Error::usage_error(format!(
+                "the new value is not JSON ({error}); write a number as 1287.99, and text or a date in double quotes"
+            ))
         })?;
         let (record, mut edit) = self.begin_edit(id, revision).await?;
         let path = edit.set(pointer, value).ok_or_else(|| {

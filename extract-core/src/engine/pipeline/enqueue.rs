@@ -17,6 +17,7 @@ const MAX_NESTING: usize = 8;
 impl DynEngine {
     /// See [`Engine::enqueue`](crate::engine::Engine::enqueue).
     pub async fn enqueue(&self, file: InputFile, actor: &str) -> Result<Record, Error> {
+        self.require_unsplit(&self.load_or_blank(file.hash()).await?).await?;
         self.enqueue_within(file, actor, 0).await
     }
 

@@ -35,7 +35,9 @@ impl DynEngine {
 
     /// Nobody vouches for a corrected value, so all gates and checks run on it as on a model's.
     async fn correct(&self, record: Record, actor: &str) -> Result<Record, Error> {
-        if !record.findings().iter().any(|finding| finding.correction().is_some()) {
+        // A model that found nothing may have been given another kind of document, from which no value must be taken.
+        let is_empty = record.findings().iter().any(|finding| finding.code() == "nothing_found");
+        if is_empty || !record.findings().iter().any(|finding| finding.correction().is_some()) {
             return Ok(record);
         }
         let (mut value, mut patch, mut check) = (parse(record.value()), Vec::new(), None);

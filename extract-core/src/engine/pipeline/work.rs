@@ -78,7 +78,7 @@ impl Work<'_> {
         match self.attempt(&stronger, input).await {
             // The flagged value stands.
             Err(error) if first.is_ok() && (is_bad_answer(&error) || asks_first && error.is_stopped()) => Ok(()),
-            second => second,
+            second => second.map_err(|error| error.with_context("the stronger model")),
         }
     }
 

@@ -95,7 +95,10 @@ fn run_on(sheet: &Sheet<'_>, page: usize, header: Range<usize>) -> Range<usize> 
     let (own, next) = (sheet.lines_of_page(page), sheet.lines_of_page(page + 1));
     let lines = |range: &Range<usize>| sheet.lines.get(range.clone()).unwrap_or_default();
     let (mut phrasings, mut outlines) = (HashMap::<u64, usize>::new(), HashMap::<Vec<Kind>, usize>::new());
-    let outline = |line: &Line| Vec::from_iter(line.atoms.iter().filter(|it| it.is_figure()).map(|it| it.kind));
+    let outline = |line: &Line| {
+        let telling = line.atoms.iter().enumerate().filter(|(at, it)| it.is_figure() || *at == 0 && line.figures() > 0);
+        Vec::from_iter(telling.map(|(_, it)| it.kind))
+    };
     lines(&own).iter().for_each(|line| *phrasings.entry(line.phrasing()).or_default() += 1);
     let top: HashSet<_> = lines(&own).iter().take(4 * HEADER_LINES).map(Line::phrasing).collect();
     let is_heading = |line: &&Line| {

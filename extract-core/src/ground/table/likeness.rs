@@ -7,6 +7,7 @@ use super::atom::Atom;
 use super::pattern::Pattern;
 use super::placing::{Identity, Value};
 use super::sheet::{Line, Sheet};
+use super::totals::Wording;
 
 /// A line is held against this many of the most frequent patterns, and against those of the rows around it.
 const COMMON: usize = 48;
@@ -94,11 +95,12 @@ impl Likenesses {
             let likeness = match pattern.matches(line) {
                 true if strength > 0 && pattern.matches_where(line, &is_elsewhere) => return None,
                 true if strength >= STRONG => Likeness::Clear,
-                true if self.is_aligned && !lines_up => continue,
+                true if self.is_aligned && !lines_up && strength < 2 => continue,
                 true if strength > 0 => Likeness::Faint,
                 true => Likeness::Textual,
                 false if lines_up && strength >= STRONG => Likeness::Partial,
                 false if lines_up && strength > 1 && line.cells() > 1 => Likeness::Faint,
+                false if line.wording == Wording::Plain && pattern.has_its_amounts_in(line) => Likeness::Faint,
                 false => continue,
             };
             best = best.max(Some(likeness));

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::Item;
-use super::atom::Atom;
+use super::atom::{Atom, Kind};
 use super::likeness::{Likeness, Likenesses, Row};
 use super::placing::{Finder, Identity, Placed, Value, place};
 use super::sheet::{Line, Sheet};
@@ -190,7 +190,10 @@ impl<'t> Table<'t> {
             let is_at_edge = [line.checked_sub(MARGIN), Some(line + MARGIN)].map(page) != [page(Some(*line)); 2];
             is_at_edge && self.role(*line) == Role::Other
         };
-        let repeats = |lines: &Vec<usize>| lines.len() > 1 && 2 * lines.len() > self.sheet.source.pages().len();
+        let repeats = |lines: &Vec<usize>| {
+            let pages = lines.chunk_by(|one, next| page(Some(*one)) == page(Some(*next))).count();
+            pages > 1 && 2 * pages > self.sheet.source.pages().len()
+        };
         by_phrasing.into_values().filter(|lines| repeats(lines) && lines.iter().all(is_marginal)).flatten().collect()
     }
 
@@ -287,10 +290,14 @@ impl<'t> Table<'t> {
 fn details(sheet: &Sheet<'_>, row: &Row<'_>, within: Range<usize>) -> Vec<usize> {
     let mut hits = Vec::new();
     for value in row.values {
-        hits.extend(value.hits_on(row.line).next().or_else(|| {
-            let near = value.around(row.line).filter(|(line, _)| within.contains(line));
-            near.min_by_key(|(line, _)| line.abs_diff(row.line)).map(|(_, hit)| hit)
-        }));
+        let (own, near) =
+            (value.hits_on(row.line).next(), || value.around(row.line).filter(|(line, _)| within.contains(line)));
+        // The next row may print the same date as near below as this row's is above.
+        let least = near().map(|(line, _)| line.abs_diff(row.line)).min().filter(|_| own.is_none());
+        hits.extend(
+            own.into_iter()
+                .chain(near().filter(|(line, _)| Some(line.abs_diff(row.line)) == least).map(|(_, hit)| hit)),
+        );
     }
     let is_covered = |atom: &Atom| hits.iter().any(|hit| hit.first <= atom.last && atom.first <= hit.last);
     let is_detail = |line: &usize| {
@@ -298,7 +305,9 @@ fn details(sheet: &Sheet<'_>, row: &Row<'_>, within: Range<usize>) -> Vec<usize>
         let has_figures = atoms.iter().any(Atom::is_figure);
         let telling = || atoms.iter().filter(|atom| atom.is_figure() || !has_figures);
         let covered = telling().filter(|atom| is_covered(atom)).count();
-        *line != row.line && covered > 0 && (2 * covered > telling().count() || !has_figures)
+        let mut amounts = atoms.iter().filter(|atom| atom.kind == Kind::Amount).peekable();
+        let has_only_its_amounts = amounts.peek().is_some() && amounts.all(is_covered);
+        *line != row.line && covered > 0 && (2 * covered > telling().count() || !has_figures || has_only_its_amounts)
     };
     let mut lines = Vec::from_iter(hits.iter().flat_map(|hit| [hit.first, hit.last]).map(|token| sheet.line_of(token)));
     lines.sort_unstable();

@@ -96,6 +96,17 @@ impl Pattern {
         ends.last() == Some(&true)
     }
 
+    /// Whether `line` has a text, and an amount in each column where the item has one, as a row does that leaves its date
+    /// to the row above.
+    pub(super) fn has_its_amounts_in(&self, line: &Line) -> bool {
+        let atoms = line.atoms.get(..MAX_ATOMS).unwrap_or(&line.atoms);
+        let mut amounts = self.figures().filter(|slot| slot.kind == Kind::Amount && slot.is_given).peekable();
+        amounts.peek().is_some()
+            && line.cells() > 1
+            && atoms.iter().any(|atom| !atom.is_figure())
+            && amounts.all(|slot| atoms.iter().any(|atom| atom.kind == Kind::Amount && slot.overlaps(atom)))
+    }
+
     /// Whether `line` has figures in the same columns; of many, it may lack one in four.
     pub(super) fn lines_up(&self, line: &Line) -> bool {
         let mut rest = line.atoms.get(..MAX_ATOMS).unwrap_or(&line.atoms);

@@ -125,18 +125,9 @@ impl Work<'_> {
             }
             plan.halve(all);
         }
-        let mut whole = Conversation {
-            model: engine.require_model()?.name().to_owned(),
-            request: None,
-            answers: Vec::new(),
-            usage: Usage::default(),
-            value: Ok(String::new()),
-        };
-        if let Some(failure) = self.ask_for_parts(engine, input, long, &mut progress, plan).await? {
-            whole.value = Err(failure);
-            return self.keep(engine, input, &whole, Purpose::Document).await;
-        }
-        if progress.finished.is_empty() {
+        let failure = self.ask_for_parts(engine, input, long, &mut progress, plan).await?;
+        let has_parts = !progress.finished.is_empty();
+        if !has_parts && failure.is_none() {
             return Err(SourceError::no_text().into());
         }
         let source = input.source().clone();
@@ -147,11 +138,15 @@ impl Work<'_> {
             (engine.judge.shape(&merged.value), merged)
         });
         let (shaped, merged) = merging.await?;
-        whole.value =
-            shaped.map_err(|found| engine.wrong_shape().with_findings(found).with_context("the parts together"));
-        let error = whole.value.as_ref().err().map(Error::to_string);
-        whole.answers.push(Answer { reply: Some(merged.value), response: None, error });
-        self.keep(engine, input, &whole, Purpose::Merged(&merged.disagreements)).await
+        let purpose = if failure.is_some() { Purpose::Document } else { Purpose::Merged(&merged.disagreements) };
+        let misshapen = |found| engine.wrong_shape().with_findings(found).with_context("the parts together");
+        let value = failure.map_or_else(|| shaped.map_err(misshapen), Err);
+        // After a failure too the trail has what the finished parts come to, so that a person need only add the rest.
+        let error = value.as_ref().err().map(Error::to_string);
+        let answers = Vec::from_iter(has_parts.then_some(Answer { reply: Some(merged.value), response: None, error }));
+        let model = engine.require_model()?.name().to_owned();
+        let whole = Conversation { model, request: None, answers, usage: Usage::default(), value };
+        self.keep(engine, input, &whole, purpose).await
     }
 
     /// Asks for the plan's parts side by side, and gives the first failure of the model. The other parts go on after

@@ -55,14 +55,17 @@ impl DynEngine {
     }
 
     /// Refuses to read a file as one document if it is known to hold several, whose pages would then be posted twice.
-    pub(super) async fn require_unsplit(&self, record: &Record) -> Result<(), Error> {
-        let is_new_file = record.status == Status::Failed && record.key().is_hash() && record.body.part_of.is_none();
+    pub(crate) async fn require_unsplit(&self, record: &Record) -> Result<(), Error> {
+        let is_new_file = matches!(record.status, Status::Failed | Status::Queued)
+            && record.key().is_hash()
+            && record.body.part_of.is_none();
         if self.is_sorter() || !is_new_file || self.records.store.file_store().is_none() {
             return Ok(());
         }
         let Some(file) = self.records.get(&Key::new(FILES, record.id())).await? else { return Ok(()) };
         if file.sorting().len() > 1 && file.sorting().iter().any(|part| part.document() == self.document()) {
-            let message = "the file has been sorted into parts, which have records of their own; use `run --split`";
+            let message =
+                "the file has been sorted into parts, which have records of their own; use `run --split` or the inbox";
             return Err(Error::new(ErrorKind::WrongStatus, message));
         }
         Ok(())
