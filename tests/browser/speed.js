@@ -49,7 +49,7 @@ try {
       openings.map((times) => times[index]),
     );
 
-  await (await ada.field('Name, row 10')).focus();
+  await (await ada.field('Name, row 1990')).focus();
   await ada.page.evaluate(() => {
     window.delays = [];
     addEventListener('keydown', ({ timeStamp }) =>
@@ -62,7 +62,7 @@ try {
 
   const checks = [];
   for (const digit of '12345') {
-    await ada.fill('Amount, row 10', digit);
+    await ada.fill('Amount, row 1990', digit);
     const start = performance.now();
     await ada.settles();
     checks.push(performance.now() - start);
