@@ -78,7 +78,9 @@ export class Clerk {
     return this.until(() => document.querySelector('.record:not([data-waiting])'));
   }
 
-  field(label) {
+  async field(label) {
+    // Firefox sends no focus events to a window that is behind another.
+    if (IS_FIREFOX) await this.page.bringToFront();
     const find = (name) =>
       [...document.querySelectorAll('.form :is(input, textarea, select)')].find(
         (it) => (it.labels[0]?.textContent ?? it.ariaLabel) === name,
