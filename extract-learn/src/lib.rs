@@ -15,7 +15,7 @@
 //! let reader = Reader::from_json(&file)?;
 //! let scores = reader.score(&bill(50), r#"{"due": 60.00}"#)?;
 //! assert!(scores[0].is_doubted());
-//! assert_eq!(scores[0].choice().map(|choice| choice.json()), Some("50.5"));
+//! assert_eq!(scores[0].choice().map(|choice| choice.json()), Some("50.50"));
 //! # Ok::<(), extract_learn::Error>(())
 //! ```
 //!

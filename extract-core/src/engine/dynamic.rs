@@ -35,14 +35,14 @@ const LEASE: Duration = Duration::from_secs(15);
 /// use extract_core::prelude::*;
 ///
 /// #[derive(Extract)]
-/// #[extract(document = "fee")]
-/// struct Fee {
+/// #[extract(document = "toll")]
+/// struct Toll {
 ///     total: Decimal,
 /// }
 ///
 /// # tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
-/// let engine = DynEngine::new("fee", Sqlite::in_memory()?)?.with_model(Scripted::new().reply(r#"{"total": 9.50}"#));
-/// let record = engine.extract("fee-1", Input::text("Total 9.50"), "importer").await?;
+/// let engine = DynEngine::new("toll", Sqlite::in_memory()?)?.with_model(Scripted::new().reply(r#"{"total": 9.50}"#));
+/// let record = engine.extract("toll-1", Input::text("Total 9.50"), "importer").await?;
 /// assert!(serde_json::to_string(&record)?.contains(r#""status":"extracted","value":{"total":9.50}"#));
 /// # Ok::<(), Box<dyn std::error::Error>>(()) })?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())

@@ -45,7 +45,7 @@ const AUDITS_KEPT: Duration = Duration::from_secs(10);
 /// let engine = Engine::<Bill>::new(Sqlite::in_memory()?).with_model(Scripted::new().reply(r#"{"due": 60.00}"#));
 /// let engine = engine.clone().with_check(SecondReader::new(reader, engine)?);
 /// let record = engine.extract("bill-1", Input::text(text(50)), "importer").await?;
-/// assert_eq!(record.findings()[0].suggestion(), Some("50.5"));
+/// assert_eq!(record.findings()[0].suggestion(), Some("50.50"));
 /// # Ok::<(), Box<dyn std::error::Error>>(()) })?;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
