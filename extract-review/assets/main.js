@@ -56,7 +56,7 @@ class App {
   /** @param {KeyboardEvent} event */
   #key(event) {
     const command = commandOf(event);
-    if (!command || document.querySelector('dialog')) return;
+    if (!command || document.querySelector('dialog[open]')) return;
     event.preventDefault();
     if (command === 'help') showKeys();
     // A key that is held down must not submit one record after another.

@@ -205,7 +205,7 @@ export class QueueScreen {
   /** @param {KeyboardEvent} event */
   #key(event) {
     const { key, target, altKey, ctrlKey, metaKey } = event;
-    if (altKey || ctrlKey || metaKey || target === this.#type || document.querySelector('dialog')) return;
+    if (altKey || ctrlKey || metaKey || target === this.#type || document.querySelector('dialog[open]')) return;
     const step = { ArrowDown: 1, ArrowUp: -1 }[key];
     const links = this.#links;
     const next = step
