@@ -119,7 +119,7 @@ pub mod __private {
     pub use crate::leaf::*;
     pub use crate::lock::__private as lock;
     #[cfg(feature = "engine")]
-    pub use crate::long::{Disagreement, Excerpts, Long, Merged, Part};
+    pub use crate::long::{Excerpts, Long, Merged, Part};
     pub use crate::number::Number;
     pub use crate::parsed::Parsed;
     pub use crate::pattern::*;

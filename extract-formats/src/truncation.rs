@@ -1,4 +1,4 @@
-//! Files that were cut off, and whose readers would give what is left without a word.
+//! Files that were cut off, and whose readers would give the rest with no error.
 
 use quick_xml::events::Event;
 

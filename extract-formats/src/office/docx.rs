@@ -6,7 +6,7 @@ use extract_core::engine::source::SourceError;
 
 use super::numbering::Numbering;
 use super::package::Package;
-use super::{LARGE_PICTURE, OTHER_OBJECT, is_large, is_true};
+use super::{LARGE_PICTURE, OTHER_OBJECT, is_large, is_superscript, is_true};
 use crate::lines::{Lines, Text, raised_mark, tick};
 use crate::tree::Element;
 
@@ -53,7 +53,7 @@ fn is_on(switch: Option<&Element>) -> bool {
 
 /// Whether a run or a style sets its text above the line.
 fn is_raised(owner: &Element) -> bool {
-    owner.at(&["rPr", "vertAlign"]).and_then(|align| align.attribute("val")) == Some("superscript")
+    is_superscript(owner)
         || owner
             .at(&["rPr", "position"])
             .and_then(|position| position.number::<i32>("val"))

@@ -49,3 +49,8 @@ fn is_large(extent: &Element) -> bool {
 fn is_true(value: &str) -> bool {
     matches!(value, "1" | "true" | "on")
 }
+
+/// Whether a run of text, or a style, is marked as superscript.
+fn is_superscript(owner: &Element) -> bool {
+    owner.at(&["rPr", "vertAlign"]).and_then(|align| align.attribute("val")) == Some("superscript")
+}

@@ -7,7 +7,7 @@ use extract_core::engine::source::SourceError;
 use super::date_format::Epoch;
 use super::number_format::{self, built_in};
 use super::package::{Package, damaged};
-use super::{LARGE_PICTURE, is_large, is_true};
+use super::{LARGE_PICTURE, is_large, is_superscript, is_true};
 use crate::lines::{Lines, Text, raised_mark};
 use crate::tree::Element;
 
@@ -158,8 +158,7 @@ fn string(item: &Element) -> String {
         "t" => part.text(),
         "r" => {
             let text = part.at(&["t"]).map(Element::text).unwrap_or_default();
-            let is_raised = part.at(&["rPr", "vertAlign"]).and_then(|it| it.attribute("val")) == Some("superscript");
-            if is_raised { format!("{}{text}", raised_mark(&text)) } else { text }
+            if is_superscript(part) { format!("{}{text}", raised_mark(&text)) } else { text }
         }
         _ => String::new(),
     };

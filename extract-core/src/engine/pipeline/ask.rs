@@ -5,6 +5,7 @@ use std::fmt::{self, Write as _};
 use tracing::Instrument as _;
 
 use super::Prepared;
+use super::attempts::is_too_much;
 use crate::engine::dynamic::DynEngine;
 use crate::engine::error::Error;
 use crate::engine::judging::WrongShape;
@@ -138,8 +139,7 @@ impl DynEngine {
 
     /// Names `long` where it would have let the document be asked for in parts.
     fn advised(&self, error: ModelError) -> ModelError {
-        let is_too_much = matches!(error.kind(), model::ErrorKind::CutOff | model::ErrorKind::TooLarge);
-        match is_too_much && !self.is_sorter() && long::could_be_declared(self.judge.root()) {
+        match is_too_much(error.kind().name()) && !self.is_sorter() && long::could_be_declared(self.judge.root()) {
             true => error.with_more_advice("a list that is marked `#[extract(long)]` is asked for in parts"),
             false => error,
         }

@@ -79,6 +79,11 @@ pub(super) fn is_providers_fault(code: &str) -> bool {
     [Config, NotAuthorised, OutOfQuota, RateLimited, SchemaRefused, Transport].iter().any(|kind| kind.name() == code)
 }
 
+/// Whether fewer pages may mend a failure with this code.
+pub(super) fn is_too_much(code: &str) -> bool {
+    matches!(code, "cut_off" | "too_large")
+}
+
 /// Whether a model answered, and its answer was of no use.
 pub(super) fn is_bad_answer(error: &Error) -> bool {
     error.kind() == ErrorKind::Model && !is_providers_fault(error.code())

@@ -157,7 +157,7 @@ impl DynEngine {
         let (value, source) = (value.to_owned(), input.source_to_keep());
         record.status = Status::Extracted;
         let stored_source = crate::ground::__private::store(&source);
-        let disagreements = Vec::from_iter(disagreements.iter().map(RecordedFinding::from));
+        let disagreements = Vec::from_iter(disagreements.iter().map(RecordedFinding::of_disagreement));
         let judging = self.assess(record, Some(source.clone()), move |judge, record, _| {
             judge.take_answer(record, &value, disagreements, &source).map_err(|findings| {
                 Error::new(ErrorKind::Rejected, "the value does not have the type's shape").with_findings(findings)

@@ -118,6 +118,12 @@ impl RecordedFinding {
         }
     }
 
+    /// The finding for a place on which the parts of a long document differ.
+    pub(crate) fn of_disagreement(place: &Disagreement) -> RecordedFinding {
+        let finding = RecordedFinding::new(Severity::Error, Disagreement::CODE, &place.path, Disagreement::MESSAGE);
+        RecordedFinding { from_check: true, ..finding.with_explanation(&place.words) }
+    }
+
     pub(crate) fn with_explanation(self, words: impl Into<String>) -> RecordedFinding {
         RecordedFinding { explanation: Shown(Some(words.into())), ..self }
     }
@@ -229,13 +235,6 @@ impl From<&Finding> for RecordedFinding {
             },
             ..RecordedFinding::new(finding.severity(), finding.code(), finding.path(), finding.message())
         }
-    }
-}
-
-impl From<&Disagreement> for RecordedFinding {
-    fn from(place: &Disagreement) -> RecordedFinding {
-        let finding = RecordedFinding::new(Severity::Error, Disagreement::CODE, &place.path, Disagreement::MESSAGE);
-        RecordedFinding { from_check: true, ..finding.with_explanation(&place.words) }
     }
 }
 

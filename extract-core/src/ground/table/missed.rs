@@ -290,14 +290,14 @@ impl<'t> Table<'t> {
 fn details(sheet: &Sheet<'_>, row: &Row<'_>, within: Range<usize>) -> Vec<usize> {
     let mut hits = Vec::new();
     for value in row.values {
-        let (own, near) =
-            (value.hits_on(row.line).next(), || value.around(row.line).filter(|(line, _)| within.contains(line)));
-        // The next row may print the same date as near below as this row's is above.
-        let least = near().map(|(line, _)| line.abs_diff(row.line)).min().filter(|_| own.is_none());
-        hits.extend(
-            own.into_iter()
-                .chain(near().filter(|(line, _)| Some(line.abs_diff(row.line)) == least).map(|(_, hit)| hit)),
-        );
+        if let Some(own) = value.hits_on(row.line).next() {
+            hits.push(own);
+            continue;
+        }
+        // Two places may be equally near, as when the rows above and below print the same date. Both count.
+        let near = || value.around(row.line).filter(|(line, _)| within.contains(line));
+        let least = near().map(|(line, _)| line.abs_diff(row.line)).min();
+        hits.extend(near().filter(|(line, _)| Some(line.abs_diff(row.line)) == least).map(|(_, hit)| hit));
     }
     let is_covered = |atom: &Atom| hits.iter().any(|hit| hit.first <= atom.last && atom.first <= hit.last);
     let is_detail = |line: &usize| {

@@ -12,6 +12,7 @@ use futures_util::stream::FuturesUnordered;
 
 use super::Calls;
 use super::ask::{Conversation, Expected};
+use super::attempts::is_too_much;
 use super::keep::Purpose;
 use super::work::Work;
 use crate::Schema;
@@ -61,7 +62,7 @@ impl Progress {
                 let Some(indices) = entry.pages().map(|pages| progress.indices(&pages)) else { continue };
                 match (entry.failure(), entry.reply()) {
                     (None, Some(reply)) => drop(progress.finished.insert(indices.start, (indices.end, reply.into()))),
-                    (Some(code), _) if TOO_MUCH.contains(&code) && indices.len() > 1 => too_large.push(indices),
+                    (Some(code), _) if is_too_much(code) && indices.len() > 1 => too_large.push(indices),
                     _ => {}
                 }
             }
@@ -115,12 +116,12 @@ impl Work<'_> {
         let all = 0..progress.numbers.len();
         if plan.next_if(&all) {
             match self.converse(engine, input.clone(), Expected::Document).await {
-                Ok(asked) if asked.value.as_ref().is_err_and(is_too_much) => {
+                Ok(asked) if asked.value.as_ref().is_err_and(|error| is_too_much(error.code())) => {
                     let purpose = Purpose::Part { pages: &progress.pages(&all), digest: &progress.digest };
                     self.keep(engine, input, &asked, purpose).await?;
                 }
                 Ok(asked) => return self.keep(engine, input, &asked, Purpose::Document).await,
-                Err(error) if is_too_much(&error) => {}
+                Err(error) if is_too_much(error.code()) => {}
                 Err(error) => return Err(error),
             }
             plan.halve(all);
@@ -167,6 +168,7 @@ impl Work<'_> {
         });
         let (question, calls) = (question.await??, &self.calls.clone());
         let (mut running, mut in_a_row) = (FuturesUnordered::new(), 0);
+        // `unasked` is why a part never reached the model, such as the end of the budget. That ends the attempt.
         let (mut failure, mut unasked) = (None::<Error>, None);
         loop {
             let goes_on = unasked.is_none() && in_a_row < FAILURES_IN_A_ROW && !failure.iter().any(Error::is_fatal);
@@ -190,7 +192,7 @@ impl Work<'_> {
                     progress.finished.insert(indices.start, (indices.end, reply));
                     in_a_row = 0;
                 }
-                Err(error) if is_too_much(&error) && plan.halve(indices.clone()) => {}
+                Err(error) if is_too_much(error.code()) && plan.halve(indices.clone()) => {}
                 Err(error) => {
                     in_a_row += 1;
                     let word = if indices.len() == 1 { "page" } else { "pages" };
@@ -202,11 +204,4 @@ impl Work<'_> {
         }
         unasked.map_or(Ok(failure), Err)
     }
-}
-
-/// The codes of the failures that fewer pages may mend.
-const TOO_MUCH: [&str; 2] = ["cut_off", "too_large"];
-
-fn is_too_much(error: &Error) -> bool {
-    TOO_MUCH.contains(&error.code())
 }
