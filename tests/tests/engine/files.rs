@@ -104,3 +104,13 @@ fn a_new_store_is_its_owners_alone() {
         assert_eq!(desk.path(name).metadata().unwrap().permissions().mode() & 0o777, 0o600, "{name}");
     }
 }
+
+#[tokio::test]
+async fn a_record_is_named_after_the_file_that_was_extracted() {
+    let desk = Desk::new(0, read_bill);
+    desk.write("april.txt", bill(1));
+    let engine = Engine::<Bill>::new(Sqlite::in_memory().unwrap()).with_model(Scripted::new().reply(reply(1)));
+    let input = Input::read(desk.path("april.txt")).unwrap();
+    let record = engine.extract("a", input, "robot").await.unwrap();
+    assert_eq!(record.name(), desk.path("april.txt").to_str());
+}

@@ -84,7 +84,7 @@ impl DynEngine {
             super::require_extractable(&before)?;
             self.require_replaceable(&before).await?;
             let (input, conversation) = (&super::with_conventions_of(&before, asked.input), &asked.conversation);
-            let (author, purpose) = (Author { actor, name: None }, Purpose::Document);
+            let (author, purpose) = (Author { actor, name: input.name.as_deref() }, Purpose::Document);
             let attempt = Attempt { input, conversation, purpose, author, lease: &lease, tier: Tier::Only };
             let record = self.commit_attempt(before, attempt).await;
             let kept = record.and_then(|record| conversation.value.clone().map(|_| record));

@@ -78,9 +78,10 @@ impl DynEngine {
     /// See [`Engine::extract`](super::Engine::extract). It claims the document, and then takes the steps
     /// [`prepare`](Self::prepare), [`ask`](Self::ask) and [`keep`](Self::keep).
     pub async fn extract(&self, id: &str, input: Input, actor: &str) -> Result<Record, Error> {
+        let name = input.name.clone();
         let task = Task {
             id,
-            author: Author { actor, name: None },
+            author: Author { actor, name: name.as_deref() },
             wanted: &|record| require_extractable(record).is_ok(),
             input: Box::pin(async { Ok(input.into()) }),
             is_queued: false,
