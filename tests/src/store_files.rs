@@ -1,23 +1,50 @@
-//! Looking for text in the bytes of a SQLite store, as someone who has its files could.
+//! Looking into the bytes of a SQLite store and editing them, as someone who has its files could.
 
 use std::io::Read as _;
 use std::path::Path;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
 
-/// Whether the store at `path` or its logs hold `marker`, plainly or in as much of a deflated text as one page has.
+/// Whether the store at `path` or its logs hold `marker`, plainly or in as much of a deflated text or file as one page
+/// has.
 pub fn store_holds(path: &Path, marker: &str) -> bool {
     let holds = |bytes: &[u8]| String::from_utf8_lossy(bytes).contains(marker);
-    let inflated = |rest: &str| {
+    let decoded = |rest: &str| {
         let digits = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+/=".contains(byte)).count();
-        let (deflated, mut text) = (BASE64_STANDARD.decode(&rest[..digits / 4 * 4]).unwrap_or_default(), Vec::new());
-        // A text that goes on in another page ends in an error, after its first part.
-        drop(flate2::bufread::ZlibDecoder::new(deflated.as_slice()).read_to_end(&mut text));
-        text
+        BASE64_STANDARD.decode(&rest[..digits / 4 * 4]).unwrap_or_default()
     };
     let files = ["", "-wal", "-shm", "-journal"].map(|suffix| std::fs::read(format!("{}{suffix}", path.display())));
     files.into_iter().flatten().any(|bytes| {
         let text = String::from_utf8_lossy(&bytes);
-        text.contains(marker) || text.split(r#""deflated":""#).skip(1).any(|rest| holds(&inflated(rest)))
+        let is_zlib_header = |at: &usize| matches!(bytes[*at..], [0x78, 0x01 | 0x5e | 0x9c | 0xda, ..]);
+        text.contains(marker)
+            || text.split(r#""deflated":""#).skip(1).any(|rest| holds(&inflated(&decoded(rest))))
+            || (0..bytes.len()).filter(is_zlib_header).any(|at| holds(&inflated(&bytes[at..])))
     })
+}
+
+/// The JSON of a stored body, entry or source.
+pub fn unpacked(stored: &str) -> String {
+    match serde_json::from_str::<serde_json::Value>(stored).unwrap()["deflated"].as_str() {
+        Some(packed) => String::from_utf8(inflated(&BASE64_STANDARD.decode(packed).unwrap())).unwrap(),
+        None => stored.to_owned(),
+    }
+}
+
+/// Sets a member of the JSON in a column, in every row. `value` is SQL.
+pub fn set_member(path: &Path, table: &str, column: &str, json_path: &str, value: &str) {
+    let connection = rusqlite::Connection::open(path).unwrap();
+    let mut select = connection.prepare(&format!("SELECT rowid, {column} FROM {table}")).unwrap();
+    let rows: Vec<_> = select.query_map([], |row| <(i64, String)>::try_from(row)).unwrap().collect();
+    for (row, stored) in rows.into_iter().map(Result::unwrap) {
+        let sql = format!("UPDATE {table} SET {column} = json_set(?, '{json_path}', {value}) WHERE rowid = ?");
+        connection.execute(&sql, (unpacked(&stored), row)).unwrap();
+    }
+}
+
+fn inflated(deflated: &[u8]) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    // A text that goes on in another page ends in an error, after its first part.
+    drop(flate2::bufread::ZlibDecoder::new(deflated).read_to_end(&mut bytes));
+    bytes
 }

@@ -124,7 +124,7 @@ fn the_modules_of_the_commands_form_no_circle() {
 
 /// The engine's layers. A module imports from those in the rows above its own, and so from none beside it.
 const LAYERS: &[&[&str]] = &[
-    &["cause", "hex", "key", "message"],
+    &["cause", "deflate", "hex", "key", "message"],
     &["stored_file"],
     &["http"],
     &["model", "source", "store"],

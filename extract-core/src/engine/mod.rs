@@ -51,6 +51,7 @@ mod error;
 mod judging;
 mod records;
 
+mod deflate;
 mod dynamic;
 
 mod pipeline;

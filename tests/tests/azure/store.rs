@@ -103,7 +103,8 @@ async fn azure_cosmos_migrates_a_record_of_format_1_when_it_is_written_and_drops
     let engine = engine(account.store().await, 1);
     engine.extract("a", small(), "ana").await.unwrap();
     let mut head = account.items_of("record").remove(0);
-    let mut body: serde_json::Value = serde_json::from_str(head["body"]["whole"].as_str().unwrap()).unwrap();
+    let body = extract_tests::store_files::unpacked(head["body"]["whole"].as_str().unwrap());
+    let mut body: serde_json::Value = serde_json::from_str(&body).unwrap();
     let format_1 = include_str!("../engine/format1.sql");
     body["content"].as_object_mut().unwrap().retain(|member, _| format_1.contains(&format!("\"{member}\":")));
     head.as_object_mut().unwrap().retain(|member, _| {

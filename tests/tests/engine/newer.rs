@@ -3,6 +3,7 @@
 use extract_core::engine::Engine;
 use extract_core::engine::source::Input;
 use extract_core::engine::store::Sqlite;
+use extract_tests::store_files::set_member;
 use rusqlite::Connection;
 
 use crate::desk::{Desk, read_bill};
@@ -34,13 +35,12 @@ fn an_unknown_format_field_action_or_source_is_refused_untouched() {
         desk.xtask(0, "run bill in");
         let id = desk.id();
         desk.xtask(0, &format!("amend {id} /note null"));
-        let sql = format!("UPDATE {table} SET {column} = json_set({column}, '{json_path}', {value})");
-        Connection::open(desk.path("records.db")).unwrap().execute_batch(&sql).unwrap();
+        set_member(&desk.path("records.db"), table, column, json_path, value);
         let before = contents(&desk);
         for command in commands {
             desk.xtask(2, &command.replace("ID", &id)).says("written by a newer release");
         }
-        assert_eq!((contents(&desk), desk.server.count()), (before, 1), "{sql}");
+        assert_eq!((contents(&desk), desk.server.count()), (before, 1), "{column} {json_path}");
     }
 }
 

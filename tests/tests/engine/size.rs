@@ -4,10 +4,30 @@ use rusqlite::Connection;
 use serde_json::{Value, json};
 
 use crate::desk::{Desk, read_bill};
+use crate::documents::{bill, reply};
 
 fn bytes_of_trail(desk: &Desk) -> i64 {
     let sql = "SELECT sum(length(summary) + length(data)) FROM entries";
     Connection::open(desk.path("records.db")).unwrap().query_row(sql, [], |row| row.get(0)).unwrap()
+}
+
+#[test]
+fn a_text_file_is_stored_deflated_and_read_back_whole_until_it_is_erased() {
+    let desk = Desk::new(0, read_bill);
+    let text = bill(1) + &"Payment is due within thirty days.\n".repeat(100);
+    desk.write("bill.txt", &text);
+    desk.write("value.json", reply(1));
+    desk.xtask(0, "add bill bill.txt --value value.json");
+    let (id, store) = (desk.id(), Connection::open(desk.path("records.db")).unwrap());
+    let stored: i64 = store.query_row("SELECT length(bytes) FROM files", [], |row| row.get(0)).unwrap();
+    assert!(stored < text.len() as i64 / 10, "{stored}");
+    drop(store);
+    assert_eq!(desk.xtask(0, &format!("show {id} --original")).out, text);
+
+    // Only the file has a raw line break here: the source is JSON.
+    assert!(desk.stores("records.db", "days.\nPayment"));
+    desk.xtask(0, &format!("erase {id}"));
+    assert!(!desk.stores("records.db", "days.\nPayment"));
 }
 
 #[test]

@@ -151,8 +151,7 @@ fn the_commands_say_when_they_show_a_value_of_an_earlier_version() {
     let desk = Desk::new(1, read_bill);
     desk.xtask(0, "run bill in");
     assert_eq!(desk.xtask(0, "records --json").err, "");
-    let sql = "UPDATE records SET body = json_set(body, '$.content.version', 0)";
-    rusqlite::Connection::open(desk.path("records.db")).unwrap().execute_batch(sql).unwrap();
+    extract_tests::store_files::set_member(&desk.path("records.db"), "records", "body", "$.content.version", "0");
     for command in ["records --json", "records --csv", "review", &format!("show {}", desk.id())] {
         desk.xtask(0, command).says("1 record shown as stored, in an earlier version");
     }

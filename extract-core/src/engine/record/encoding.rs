@@ -5,22 +5,18 @@
 //! source too, as `{"format":2,"deflated":"..."}`, in Base64, since a store takes only text.
 
 use std::borrow::Cow;
-use std::io::Read as _;
 
 use base64::prelude::{BASE64_STANDARD, Engine as _};
-use flate2::Compression;
-use flate2::bufread::{ZlibDecoder, ZlibEncoder};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::engine::deflate::{deflate, inflate};
 use crate::engine::store::{StoreError, StoreErrorKind, from_stored};
 
 const FORMAT: u32 = 2;
 
 /// What stands before and after the Base64 of a packed text.
 const PACKED: (&str, &str) = (r#"{"format":2,"deflated":""#, r#""}"#);
-/// Packing a shorter text saves too little to be worth its time.
-const SHORTEST_PACKED: usize = 2000;
 
 #[derive(Serialize, Deserialize)]
 struct Stored<T> {
@@ -39,23 +35,16 @@ pub(super) fn encode(content: &impl Serialize) -> Result<String, StoreError> {
 
 /// The text as it is stored.
 pub(crate) fn pack(text: String) -> String {
-    let mut deflated = Vec::new();
-    if text.len() < SHORTEST_PACKED
-        || ZlibEncoder::new(text.as_bytes(), Compression::new(3)).read_to_end(&mut deflated).is_err()
-    {
-        return text;
-    }
-    let packed = [PACKED.0, &BASE64_STANDARD.encode(deflated), PACKED.1].concat();
-    if packed.len() < text.len() { packed } else { text }
+    let packed = deflate(text.as_bytes()).map(|bytes| [PACKED.0, &BASE64_STANDARD.encode(bytes), PACKED.1].concat());
+    packed.filter(|packed| packed.len() < text.len()).unwrap_or(text)
 }
 
 /// The text that was given to [`pack`]. Any other envelope is left for its reader to refuse.
 pub(crate) fn unpack(stored: &str) -> Result<Cow<'_, str>, StoreError> {
     let packed = stored.strip_prefix(PACKED.0).and_then(|rest| rest.strip_suffix(PACKED.1));
     let Some(packed) = packed.filter(|packed| !packed.contains('"')) else { return Ok(Cow::Borrowed(stored)) };
-    let (deflated, mut text) = (BASE64_STANDARD.decode(packed).map_err(|_| StoreErrorKind::Damaged)?, String::new());
-    ZlibDecoder::new(deflated.as_slice()).read_to_string(&mut text).map_err(|_| StoreErrorKind::Damaged)?;
-    Ok(Cow::Owned(text))
+    let bytes = BASE64_STANDARD.decode(packed).ok().and_then(|deflated| inflate(&deflated).ok());
+    Ok(Cow::Owned(bytes.and_then(|bytes| String::from_utf8(bytes).ok()).ok_or(StoreErrorKind::Damaged)?))
 }
 
 pub(super) fn decode<T: DeserializeOwned>(stored: &str) -> Result<T, StoreError> {

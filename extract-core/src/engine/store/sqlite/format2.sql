@@ -1,8 +1,9 @@
 -- From format 1 to format 2. No row is rewritten: a record takes the new format when it is next written.
 
 CREATE TABLE files (
-    hash  TEXT NOT NULL PRIMARY KEY,
-    bytes BLOB NOT NULL
+    hash     TEXT NOT NULL PRIMARY KEY,
+    deflated INTEGER NOT NULL, -- whether `bytes` is compressed, in the zlib format
+    bytes    BLOB NOT NULL
 ) STRICT;
 
 CREATE TABLE record_files (

@@ -3,6 +3,7 @@
 mod catalog;
 mod connections;
 mod fault;
+mod files;
 mod keys;
 mod open;
 mod outbox;
@@ -140,7 +141,7 @@ impl Store for Sqlite {
 impl FileStore for Sqlite {
     fn file<'a>(&'a self, key: &'a Key, hash: &'a str) -> StoreFuture<'a, Option<Vec<u8>>> {
         let (key, hash) = (key.clone(), hash.to_owned());
-        self.read(move |connection| rows::file(connection, &key, &hash))
+        self.read(move |connection| files::get(connection, &key, &hash))
     }
 }
 

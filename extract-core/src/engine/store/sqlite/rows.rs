@@ -1,11 +1,11 @@
-//! Reading and writing the rows of records, entries, sources, files and leases.
+//! Reading and writing the rows of records, entries, sources and leases.
 
 use std::time::Duration;
 
 use rusqlite::{Connection, OptionalExtension as _, Row, params};
 
 use super::fault::Fault;
-use super::{catalog, keys};
+use super::{catalog, files, keys};
 use crate::engine::key::{Key, Status};
 use crate::engine::store::{Commit, EntryRow, OutboxRow, Page, Query, RecordRow, StoreErrorKind};
 
@@ -74,11 +74,6 @@ pub(super) fn source(connection: &Connection, key: &Key) -> Result<Option<String
     Ok(select.query_row([key.id(), key.document()], |row| row.get(0)).optional()?)
 }
 
-pub(super) fn file(connection: &Connection, key: &Key, hash: &str) -> Result<Option<Vec<u8>>, Fault> {
-    let sql = "SELECT bytes FROM record_files JOIN files USING (hash) WHERE id = ? AND document = ? AND hash = ?";
-    Ok(connection.prepare_cached(sql)?.query_row([key.id(), key.document(), hash], |row| row.get(0)).optional()?)
-}
-
 /// Applies a commit within the caller's transaction.
 pub(super) fn apply(connection: &Connection, commit: &Commit) -> Result<(), Fault> {
     let record = commit.record();
@@ -116,8 +111,7 @@ pub(super) fn apply(connection: &Connection, commit: &Commit) -> Result<(), Faul
         execute(connection, "INSERT OR REPLACE INTO sources VALUES (?, ?, ?)", [id, document, source])?;
     }
     for file in commit.files() {
-        execute(connection, "INSERT OR IGNORE INTO files VALUES (?, ?)", params![file.hash(), file.bytes()])?;
-        execute(connection, "INSERT OR IGNORE INTO record_files VALUES (?, ?, ?)", [id, document, file.hash()])?;
+        files::add(connection, record.key(), file)?;
     }
     commit.index().map_or(Ok(()), |row| keys::index(connection, row))
 }
