@@ -139,18 +139,24 @@ pub trait Document: Extract {
 }
 
 /// Gates 1 and 2. `version` is the one that the text was written under, if it may be an earlier one.
+#[inline]
 pub(crate) fn parse<T: Document>(bytes: &[u8], version: Option<u32>, cap: usize) -> Result<T, Rejection> {
-    let version = version.filter(|version| *version < T::VERSION);
-    let rewritten = match version {
-        Some(version) => migrate::rewrite(T::__ROOT, bytes, version).map_err(Rejection)?,
-        None => None,
-    };
+    match version.filter(|version| *version < T::VERSION) {
+        Some(version) => parse_earlier(bytes, version, cap),
+        None => {
+            read(bytes, Reading { max_bytes: T::__ROOT.max_bytes, version: None, cap }, T::__read).map_err(Rejection)
+        }
+    }
+}
+
+fn parse_earlier<T: Document>(bytes: &[u8], version: u32, cap: usize) -> Result<T, Rejection> {
+    let rewritten = migrate::rewrite(T::__ROOT, bytes, version).map_err(Rejection)?;
     // The limit is on what was stored. Longer names must not push a record past it.
     let (bytes, max_bytes) = match &rewritten {
         Some(text) => (text.as_bytes(), usize::MAX),
         None => (bytes, T::__ROOT.max_bytes),
     };
-    match read(bytes, Reading { max_bytes, version, cap }, T::__read) {
+    match read(bytes, Reading { max_bytes, version: Some(version), cap }, T::__read) {
         Ok(value) => Ok(value),
         Err(report) if rewritten.is_some() => Err(Rejection(migrate::without_spans(&report))),
         Err(report) => Err(Rejection(report)),

@@ -82,6 +82,7 @@ impl<'a, T: Document> Gate<'a, T> {
         read(value.to_json().as_bytes(), reading, T::__read).err().unwrap_or_else(|| self.rules(value, MAX_FINDINGS))
     }
 
+    #[inline]
     pub(crate) fn rules(&self, value: &T, cap: usize) -> Report {
         let mut run = Run::new(self.grounding, cap);
         value.__rules(self.context, &Path::Root, &mut run);

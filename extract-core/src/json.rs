@@ -191,6 +191,7 @@ fn read(jiter: &mut Jiter<'_>, peek: Peek, depth: usize) -> Result<Json, JiterEr
 }
 
 /// The bytes after a UTF-8 byte order mark, if there is one.
+#[inline]
 pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)
 }
@@ -198,6 +199,17 @@ pub fn without_bom(bytes: &[u8]) -> &[u8] {
 /// A key as one segment of a JSON Pointer.
 pub fn escape_segment(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
+}
+
+/// Appends a slash and a key to a JSON Pointer.
+#[inline]
+pub(crate) fn push_segment(pointer: &mut String, key: &str) {
+    pointer.push('/');
+    if key.bytes().any(|byte| matches!(byte, b'~' | b'/')) {
+        pointer.push_str(&escape_segment(key));
+    } else {
+        pointer.push_str(key);
+    }
 }
 
 /// The keys and indices of a JSON Pointer; `None` if it is no pointer.

@@ -16,8 +16,14 @@ pub(crate) const MAX_FINDINGS: usize = 100;
 /// Everything that the gates found in one document.
 ///
 /// It serializes as `{"findings": [...], "skipped": [...], "truncated": false}`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct Report {
+    /// An empty report has none, so that an accepted value is hardly larger or slower to move than the value alone.
+    contents: Option<Box<Contents>>,
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+struct Contents {
     findings: Vec<Finding>,
     skipped: Vec<Skipped>,
     truncated: bool,
@@ -25,24 +31,26 @@ pub struct Report {
 
 impl Report {
     /// The findings, errors before warnings. The list stops at 100.
+    #[inline]
     pub fn findings(&self) -> &[Finding] {
-        &self.findings
+        self.contents.as_ref().map_or(&[], |contents| &contents.findings)
     }
 
     /// The checks that had nothing to go on, and are allowed to: a `warn` or an `if_known` rule over a null,
     /// grounding after `without_source`, and `complete` on an empty list.
     pub fn skipped(&self) -> &[Skipped] {
-        &self.skipped
+        self.contents.as_ref().map_or(&[], |contents| &contents.skipped)
     }
 
     /// Whether there were more findings than are listed.
     pub fn truncated(&self) -> bool {
-        self.truncated
+        self.contents.as_ref().is_some_and(|contents| contents.truncated)
     }
 
     /// Whether nothing blocks the document. There may be warnings.
+    #[inline]
     pub fn is_accepted(&self) -> bool {
-        self.findings.first().is_none_or(|finding| finding.severity != Severity::Error)
+        self.findings().first().is_none_or(|finding| finding.severity != Severity::Error)
     }
 
     /// Adds an error of gate 3 that comes from outside the type. `compared` is a named value to draw with it.
@@ -56,8 +64,9 @@ impl Report {
         compared: Option<(&'static str, String)>,
     ) {
         let (rule, compared) = (Some(rule), Vec::from_iter(compared));
-        let errors = self.findings.partition_point(|finding| finding.severity == Severity::Error);
-        self.findings.insert(errors, Finding { rule, compared, ..Finding::new(3, code, path.to_owned(), message) });
+        let findings = &mut self.contents.get_or_insert_default().findings;
+        let errors = findings.partition_point(|finding| finding.severity == Severity::Error);
+        findings.insert(errors, Finding { rule, compared, ..Finding::new(3, code, path.to_owned(), message) });
     }
 }
 
@@ -72,6 +81,7 @@ pub(crate) struct Collector {
 }
 
 impl Collector {
+    #[inline]
     pub(crate) fn new(cap: usize) -> Collector {
         Collector { errors: Vec::new(), warnings: Vec::new(), skipped: Vec::new(), truncated: false, cap }
     }
@@ -86,12 +96,20 @@ impl Collector {
         }
     }
 
-    pub(crate) fn finish(self) -> Report {
-        let mut findings = self.errors;
-        findings.extend(self.warnings);
+    /// Takes out all that was added.
+    #[inline]
+    pub(crate) fn finish(&mut self) -> Report {
+        let is_empty = self.errors.is_empty() && self.warnings.is_empty() && self.skipped.is_empty() && !self.truncated;
+        Report { contents: (!is_empty).then(|| self.take_contents()) }
+    }
+
+    #[cold]
+    fn take_contents(&mut self) -> Box<Contents> {
+        let mut findings = std::mem::take(&mut self.errors);
+        findings.append(&mut self.warnings);
         let truncated = self.truncated || findings.len() > self.cap;
         findings.truncate(self.cap);
-        Report { findings, skipped: self.skipped, truncated }
+        Box::new(Contents { findings, skipped: std::mem::take(&mut self.skipped), truncated })
     }
 }
 
@@ -266,10 +284,20 @@ impl fmt::Display for Rejection {
 /// A line for each finding.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some((first, others)) = self.findings.split_first() else { return f.write_str("no findings") };
+        let Some((first, others)) = self.findings().split_first() else { return f.write_str("no findings") };
         write!(f, "{first}")?;
         others.iter().try_for_each(|finding| write!(f, "\n{finding}"))?;
-        if self.truncated { f.write_str("\nand more findings, which are not listed") } else { Ok(()) }
+        if self.truncated() { f.write_str("\nand more findings, which are not listed") } else { Ok(()) }
+    }
+}
+
+impl fmt::Debug for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Report")
+            .field("findings", &self.findings())
+            .field("skipped", &self.skipped())
+            .field("truncated", &self.truncated())
+            .finish()
     }
 }
 
@@ -311,9 +339,9 @@ impl Serialize for Severity {
 impl Serialize for Report {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut object = serializer.serialize_struct("Report", 3)?;
-        object.serialize_field("findings", &self.findings)?;
-        object.serialize_field("skipped", &self.skipped)?;
-        object.serialize_field("truncated", &self.truncated)?;
+        object.serialize_field("findings", self.findings())?;
+        object.serialize_field("skipped", self.skipped())?;
+        object.serialize_field("truncated", &self.truncated())?;
         object.end()
     }
 }

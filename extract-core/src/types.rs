@@ -121,7 +121,7 @@ impl Extract for Decimal {
 impl Extract for String {
     scalar!(String, Shape::Text);
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn __read(reader: &mut Reader<'_>, checks: &Checks<'_>) -> Option<Self> {
         reader.text(checks).map(std::borrow::Cow::into_owned)
     }
@@ -147,7 +147,7 @@ impl<T: Extract> Extract for Option<T> {
     const __ID: u64 = type_id("Option", &[T::__ID]);
     type __Context = T::__Context;
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn __read(reader: &mut Reader<'_>, checks: &Checks<'_>) -> Option<Self> {
         if reader.null() { Some(None) } else { T::__read(reader, checks).map(Some) }
     }

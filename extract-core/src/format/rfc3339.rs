@@ -5,11 +5,13 @@ use jiff::civil::{Date, DateTime, Time};
 
 const MINUTES_A_DAY: i32 = 24 * 60;
 
+#[inline]
 fn two(tens: u8, ones: u8) -> Option<i8> {
     (tens.is_ascii_digit() && ones.is_ascii_digit()).then(|| ((tens - b'0') * 10 + (ones - b'0')) as i8)
 }
 
 /// `2026-04`.
+#[inline]
 pub(crate) fn year_month(text: &[u8]) -> Option<(i16, i8)> {
     let &[a, b, c, d, b'-', e, f] = text else { return None };
     Some((i16::from(two(a, b)?) * 100 + i16::from(two(c, d)?), two(e, f).filter(|month| (1..=12).contains(month))?))

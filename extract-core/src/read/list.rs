@@ -30,7 +30,7 @@ impl Reader<'_> {
             let mark = self.mark();
             match read_item(self, &item_checks) {
                 Some(item) => items.push(item),
-                None => self.locate(mark, &count),
+                None => self.locate_item(mark, count),
             }
             count += 1;
             more = self.eat(b',');

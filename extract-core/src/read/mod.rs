@@ -1,8 +1,8 @@
 //! Gates 1 and 2: one pass from bytes to the typed value.
 //!
 //! The type drives the pass, and pulls each value from the text. A valid reply builds no path: a fault is noted where
-//! it is found, and each enclosing value puts its segment in front on the way out. After any fault, [`syntax`] reads the
-//! text once more, so that what is no JSON gets a gate 1 finding alone.
+//! it is found, and each enclosing value puts its segment in front on the way out. Unless the pass has shown that the
+//! text is JSON, [`syntax`] reads it once more after a fault, so that what is no JSON gets a gate 1 finding alone.
 
 mod checks;
 mod list;
@@ -12,7 +12,8 @@ mod scan;
 mod syntax;
 mod variant;
 
-use std::fmt;
+use std::borrow::Cow;
+use std::fmt::{self, Write as _};
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -20,7 +21,7 @@ use smallvec::SmallVec;
 pub use checks::Checks;
 pub use object::Members;
 
-use crate::json::{escape_segment, without_bom};
+use crate::json::{push_segment, without_bom};
 use crate::report::{Collector, Finding, Report, Severity};
 
 /// How deep objects and lists may nest.
@@ -47,7 +48,7 @@ pub(crate) fn read<T>(
     let mut reader = Reader::new(text, reading);
     match read_value(&mut reader, &Checks::NONE) {
         Some(value) if reader.is_finished() => Ok(value),
-        _ => Err(reader.into_report()),
+        _ => Err(reader.report()),
     }
 }
 
@@ -58,6 +59,8 @@ pub struct Reader<'j> {
     depth: usize,
     /// The text is no JSON, or is nested too deeply. The position is then at the end, so every loop stops.
     broken: bool,
+    /// An object or a list was skipped, so nobody has counted how deep it nests.
+    skipped_deeply: bool,
     /// An untagged variant is being tried, so a fault is no finding.
     trying: bool,
     /// How many values were read whose type gives two texts one value, as `09:30` and `09:30:00`.
@@ -71,18 +74,30 @@ pub struct Reader<'j> {
 impl<'j> Reader<'j> {
     #[inline]
     fn new(text: &'j str, reading: Reading) -> Reader<'j> {
-        let (version, found, members) = (reading.version, Collector::new(reading.cap), SmallVec::new());
-        Reader { text, position: 0, depth: 0, broken: false, trying: false, merging: 0, version, found, members }
+        Reader {
+            text,
+            position: 0,
+            depth: 0,
+            broken: false,
+            skipped_deeply: false,
+            trying: false,
+            merging: 0,
+            version: reading.version,
+            found: Collector::new(reading.cap),
+            members: SmallVec::new(),
+        }
     }
 
+    #[inline]
     fn is_finished(&mut self) -> bool {
         self.peek();
         !self.broken && self.position == self.text.len()
     }
 
     #[cold]
-    fn into_report(self) -> Report {
-        match syntax::check(self.text) {
+    fn report(&mut self) -> Report {
+        let is_json = self.is_finished() && !self.skipped_deeply;
+        match if is_json { Ok(()) } else { syntax::check(self.text) } {
             Err(report) => report,
             // A rejection must always carry a reason.
             Ok(()) if self.broken || self.found.errors.is_empty() => syntax::unreadable(),
@@ -100,7 +115,7 @@ impl<'j> Reader<'j> {
     fn note(&mut self, code: &'static str, span: Option<Range<usize>>, message: fmt::Arguments<'_>) {
         if !self.trying && !self.broken {
             self.found
-                .add(Severity::Error, || Finding { span, ..Finding::new(2, code, String::new(), message.to_string()) });
+                .add(Severity::Error, || Finding { span, ..Finding::new(2, code, String::new(), worded(message)) });
         }
     }
 
@@ -110,11 +125,21 @@ impl<'j> Reader<'j> {
         self.found.errors.len()
     }
 
-    /// Puts a key or an index in front of the path of each fault since `mark`.
+    /// Puts a key in front of the path of each fault since `mark`.
     #[cold]
-    fn locate(&mut self, mark: usize, segment: &dyn fmt::Display) {
+    fn locate(&mut self, mark: usize, key: &str) {
         for finding in self.found.errors.iter_mut().skip(mark) {
-            finding.path = format!("/{}{}", escape_segment(&segment.to_string()), finding.path);
+            let mut path = String::with_capacity(1 + key.len() + finding.path.len());
+            push_segment(&mut path, key);
+            finding.path = path + &finding.path;
+        }
+    }
+
+    /// Puts the index of an item there.
+    #[cold]
+    fn locate_item(&mut self, mark: usize, index: usize) {
+        if self.mark() > mark {
+            self.locate(mark, &index.to_string());
         }
     }
 
@@ -149,6 +174,15 @@ impl<'j> Reader<'j> {
         self.position += 1;
         Some(())
     }
+}
+
+/// A message, in one allocation at the most if it has the usual length.
+fn worded(message: fmt::Arguments<'_>) -> Cow<'static, str> {
+    message.as_str().map(Cow::Borrowed).unwrap_or_else(|| {
+        let mut text = String::with_capacity(64);
+        _ = text.write_fmt(message);
+        Cow::Owned(text)
+    })
 }
 
 /// Displays the first few of a closed set of values.

@@ -54,7 +54,7 @@ impl<'j> Reader<'j> {
         let value =
             if self.seek(members, field.name) { read(self, &Checks::of(field)) } else { self.absent(field, read) };
         if value.is_none() {
-            self.locate(mark, &field.name);
+            self.locate(mark, field.name);
         }
         value
     }
@@ -77,7 +77,7 @@ impl<'j> Reader<'j> {
         let mark = self.mark();
         let value = if self.seek(members, key) { read(self) } else { self.missing(key, false) };
         if value.is_none() {
-            self.locate(mark, &key);
+            self.locate(mark, key);
         }
         value
     }

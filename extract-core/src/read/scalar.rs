@@ -128,7 +128,7 @@ impl<'j> Reader<'j> {
         self.fault("range", format_args!("expected {relation} {}", bound.value))
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn text(&mut self, checks: &Checks<'_>) -> Option<Cow<'j, str>> {
         let text = self.string("a string")?;
         if !checks.is_empty() {
@@ -162,6 +162,17 @@ impl<'j> Reader<'j> {
 
     #[inline]
     pub(crate) fn spelled<T: Spelled>(&mut self, checks: &Checks<'_>) -> Option<T> {
+        if T::SPELLING == Spelling::Date
+            && checks.is_empty()
+            && let Some(date) = self.fixed_string("YYYY-MM-DD".len(), T::parse)
+        {
+            return Some(date);
+        }
+        self.any_spelled(checks)
+    }
+
+    #[inline(never)]
+    fn any_spelled<T: Spelled>(&mut self, checks: &Checks<'_>) -> Option<T> {
         let expected = match T::SPELLING {
             Spelling::Date => "a calendar date as YYYY-MM-DD",
             Spelling::Instant => "a date and time with its offset, as YYYY-MM-DDThh:mm:ss+hh:mm",

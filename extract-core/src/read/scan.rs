@@ -52,6 +52,7 @@ impl<'j> Reader<'j> {
 
     /// Consumes any one value.
     pub(super) fn skip(&mut self) -> Option<()> {
+        self.skipped_deeply |= matches!(self.peek(), b'[' | b'{');
         let mut jiter = Jiter::new(self.rest());
         if jiter.next_skip().is_err() {
             return self.give_up();
@@ -61,22 +62,44 @@ impl<'j> Reader<'j> {
     }
 
     /// Consumes a string, or notes that `expected` is not there.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(super) fn string(&mut self, expected: &str) -> Option<Cow<'j, str>> {
+        match self.plain_string() {
+            Some(text) => Some(Cow::Borrowed(text)),
+            None => self.escaped_string(expected).map(Cow::Owned),
+        }
+    }
+
+    /// Consumes a string that has no escape. On anything else it gives `None`, and consumes no value.
+    #[inline]
+    fn plain_string(&mut self) -> Option<&'j str> {
         if self.peek() != b'"' {
-            return self.mismatch(expected);
+            return None;
         }
-        let start = self.position + 1;
-        let end = start + plain_len(self.text.as_bytes().get(start..).unwrap_or_default());
-        if self.text.as_bytes().get(end) != Some(&b'"') {
-            return self.escaped_string().map(Cow::Owned);
+        let rest = self.text.get(self.position + 1..)?;
+        let length = plain_len(rest.as_bytes());
+        if rest.as_bytes().get(length) != Some(&b'"') {
+            return None;
         }
-        self.position = end + 1;
-        self.text.get(start..end).map(Cow::Borrowed)
+        self.position += length + 2;
+        rest.get(..length)
+    }
+
+    /// Consumes a string of `length` bytes, if `parse` takes them. It must refuse a quote, an escape and a control
+    /// character.
+    #[inline]
+    pub(super) fn fixed_string<T>(&mut self, length: usize, parse: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        let [b'"', .., b'"'] = self.rest().get(..length + 2)? else { return None };
+        let value = parse(self.text.get(self.position + 1..self.position + 1 + length)?)?;
+        self.position += length + 2;
+        Some(value)
     }
 
     #[inline(never)]
-    fn escaped_string(&mut self) -> Option<String> {
+    fn escaped_string(&mut self, expected: &str) -> Option<String> {
+        if self.peek() != b'"' {
+            return self.mismatch(expected);
+        }
         let mut jiter = Jiter::new(self.rest());
         let Ok(text) = jiter.next_str().map(str::to_owned) else { return self.give_up() };
         self.position += jiter.current_index();
@@ -145,11 +168,13 @@ fn take_digits(mut digits: u64, mut bytes: &[u8]) -> (u64, &[u8]) {
 #[inline]
 fn plain_len(bytes: &[u8]) -> usize {
     const ONES: u64 = u64::MAX / 255;
-    let below = |word: u64, limit: u64| word.wrapping_sub(ONES * limit) & !word & (ONES * 0x80);
     let (words, tail) = bytes.as_chunks::<8>();
     for (index, word) in words.iter().enumerate() {
         let word = u64::from_le_bytes(*word);
-        let stops = below(word ^ (ONES * 0x22), 1) | below(word ^ (ONES * 0x5c), 1) | below(word, 0x20);
+        // A subtraction sets the high bit of each byte that is below its limit. With one bit flipped, a quote comes
+        // straight after the control characters, so one test finds them all.
+        let below = |flipped: u64, limit: u64| (word ^ (ONES * flipped)).wrapping_sub(ONES * limit);
+        let stops = (below(0x02, 0x21) | below(0x5c, 1)) & !word & (ONES * 0x80);
         if stops != 0 {
             return index * 8 + stops.trailing_zeros() as usize / 8;
         }

@@ -83,7 +83,7 @@ impl<'s> Run<'s> {
     }
 
     #[inline]
-    pub(crate) fn finish(self) -> Report {
+    pub(crate) fn finish(&mut self) -> Report {
         self.found.finish()
     }
 
