@@ -1,9 +1,11 @@
 //! The scalars of a value, each with its path: what grounding looks for in a source.
 
+use std::borrow::Cow;
+
 use jiff::civil::Date;
 
 use crate::extract::Extract;
-use crate::json::escape_segment;
+use crate::json::push_segment;
 use crate::number::Number;
 use crate::shape::{Field, Spelling};
 use crate::spelled::Spelled;
@@ -88,21 +90,21 @@ pub(crate) fn leaves_under(mut path: String, mut field: Option<&'static Field>, 
             }
             (Token::Field(own), Some(frame)) => {
                 (field, demand) = (Some(own), Demand::of(own));
-                Some((frame.path_len, escape_segment(own.name)))
+                Some((frame.path_len, Cow::Borrowed(own.name)))
             }
             (Token::Key(key), Some(frame)) => {
                 (field, demand) = (frame.field, Demand::Nothing);
-                Some((frame.path_len, escape_segment(key)))
+                Some((frame.path_len, Cow::Borrowed(key)))
             }
             (_, Some(Frame { path_len, index: Some(index), field: own, .. })) => {
                 (field, *index) = (*own, *index + 1);
-                Some((*path_len, (*index - 1).to_string()))
+                Some((*path_len, (*index - 1).to_string().into()))
             }
             _ => None,
         };
         if let Some((path_len, segment)) = step {
             path.truncate(path_len);
-            path.extend(["/", &segment]);
+            push_segment(&mut path, &segment);
         }
         if let Token::OpenObject | Token::OpenList = token {
             let index = matches!(token, Token::OpenList).then_some(0);

@@ -71,7 +71,7 @@ fn main() {
         let [few, many] =
             milliseconds([(1_000, 10), (10_000, 1)].map(|(rows, runs)| (statement(rows, 1, alike), runs)));
         println!(
-            "{name} rows: 1,000 in {few:.1} ms, 10,000 in {many:.1} ms: {:.1} times (target: 12 at most)",
+            "{name} rows: 1,000 in {few:.1} ms, 10,000 in {many:.1} ms: {:.1} times (target: 11 at most)",
             many / few
         );
     }

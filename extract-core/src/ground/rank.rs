@@ -8,7 +8,7 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use super::index::{Hits, Index};
 use super::label::Label;
@@ -47,14 +47,18 @@ pub(super) fn locate(source: &Source, index: &Index, leaves: &[Leaf]) -> Vec<Loc
     // Items go first: their rows are surer, and a total must not take the place of the one line's amount.
     let (items, objects) = groups(&values);
     let (mut cursors, mut starts) = (HashMap::<&str, u32>::new(), HashMap::<&str, u32>::new());
-    for Group { path, members } in &items {
+    let deepest = items.last().map_or(0, |item| item.depth);
+    for Group { path, depth, members } in &items {
         let list = parent(path);
         let cursor = cursors
             .entry(list)
             .or_insert_with(|| item_of(list).and_then(|owner| starts.get(owner).copied()).unwrap_or(0));
         let Some((anchor_position, anchor)) = ranking.anchor(members, *cursor) else { continue };
         *cursor = anchor.last + 1;
-        starts.insert(path, ranking.rows.start(anchor.first));
+        // A list inside this item is sought from its row on.
+        if *depth < deepest {
+            starts.insert(path, ranking.rows.start(anchor.first));
+        }
         for (position, value) in members {
             record(*position, ranking.in_item(value, anchor, position.cmp(&anchor_position)));
         }
@@ -80,28 +84,37 @@ struct Value<'a> {
 /// The printed values of one item of a list, or of one object outside any list, each with its position.
 struct Group<'a> {
     path: &'a str,
-    members: Vec<(usize, &'a Value<'a>)>,
+    /// How many segments the path has.
+    depth: usize,
+    members: SmallVec<[(usize, &'a Value<'a>); 4]>,
 }
 
 /// The items, outer ones first, and the other objects.
 fn groups<'a>(values: &'a [Value<'a>]) -> (Vec<Group<'a>>, Vec<Group<'a>>) {
-    let (mut items, mut objects, mut known) = (Vec::new(), Vec::new(), HashMap::new());
+    let (mut items, mut objects) = (Vec::new(), Vec::new());
+    // Values come in wire order, so only a group that holds the last value can gain more members.
+    let mut open = Vec::<(&str, usize)>::new();
     for (position, value) in values.iter().enumerate().filter(|(_, value)| !value.hits.is_empty()) {
         let (path, groups): (_, &mut Vec<Group<'_>>) = match item_of(&value.leaf.path) {
             Some(item) => (item, &mut items),
             None => (parent(&value.leaf.path), &mut objects),
         };
-        let at = match groups.last() {
-            Some(last) if last.path == path => groups.len() - 1,
-            _ => *known.entry(path).or_insert(groups.len()),
-        };
-        match groups.get_mut(at) {
+        while open.pop_if(|(outer, _)| !holds(outer, path)).is_some() {}
+        match open.last().filter(|(last, _)| *last == path).and_then(|(_, at)| groups.get_mut(*at)) {
             Some(group) => group.members.push((position, value)),
-            None => groups.push(Group { path, members: vec![(position, value)] }),
+            None => {
+                open.push((path, groups.len()));
+                let depth = path.bytes().filter(|byte| *byte == b'/').count();
+                groups.push(Group { path, depth, members: smallvec![(position, value)] });
+            }
         }
     }
-    items.sort_by_cached_key(|item| item.path.bytes().filter(|byte| *byte == b'/').count());
+    items.sort_by_key(|item| item.depth);
     (items, objects)
+}
+
+fn holds(outer: &str, path: &str) -> bool {
+    path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 fn parent(path: &str) -> &str {
