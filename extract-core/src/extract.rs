@@ -3,7 +3,7 @@
 use crate::context::{Lends, Need};
 use crate::read::{Checks, Members, Reader};
 use crate::rules::{Path, Run};
-use crate::shape::{Link, Shape};
+use crate::shape::{Field, Link, Shape};
 use crate::write::{Sink, Token};
 
 /// A type that can stand in a document. Derive it; its items are not for calling or implementing by hand.
@@ -57,6 +57,14 @@ pub trait Extract: Sized + 'static {
         sink(Token::CloseObject);
     }
 
+    /// Gives the key of `field`, and the wire form.
+    #[doc(hidden)]
+    #[inline]
+    fn __write_member(&self, field: &'static Field, sink: &mut Sink<'_>) {
+        sink(Token::Field(field));
+        self.__write(sink);
+    }
+
     /// Gives a struct's fields without the braces.
     #[doc(hidden)]
     fn __write_fields(&self, _sink: &mut Sink<'_>) {}
@@ -74,6 +82,16 @@ pub trait Extract: Sized + 'static {
         Outer: Need + Lends<Self::__Context>,
     {
         self.__rules(Outer::lend(context), path, run);
+    }
+
+    /// The same, for the value of `key` in the object at `path`.
+    #[doc(hidden)]
+    #[inline]
+    fn __rules_under<Outer>(&self, context: &Outer::State, path: &Path<'_>, key: &'static str, run: &mut Run<'_>)
+    where
+        Outer: Need + Lends<Self::__Context>,
+    {
+        self.__rules(Outer::lend(context), &path.key(key), run);
     }
 
     /// Whether it is null or blank text, which `needed` blocks.

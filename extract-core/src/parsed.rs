@@ -6,7 +6,7 @@ use std::str::FromStr;
 
 use crate::read::{Checks, Reader};
 use crate::rules::{Gap, Known, Text};
-use crate::shape::Shape;
+use crate::shape::{Field, Shape};
 use crate::types::is_blank;
 use crate::write::{Sink, Token, write_list};
 
@@ -25,6 +25,11 @@ pub trait Parsed<Way>: Sized {
 
     /// What a rule sees: the text that it displays.
     fn __view(&self) -> Known<Text<'static>>;
+
+    fn __write_member(&self, field: &'static Field, sink: &mut Sink<'_>) {
+        sink(Token::Field(field));
+        self.__write(sink);
+    }
 
     fn __is_blank(&self) -> bool {
         self.__view().map_or(true, |text| is_blank(&text.0))

@@ -7,7 +7,7 @@ use crate::shape::{Bound, Check, Constraint, Description, Renamed};
 const PRIME: u128 = 0x0100_0000_01b3;
 
 /// No UTF-8 holds this byte, so it ends a text beyond doubt.
-const END: &[u8] = &[0xff];
+const END: u8 = 0xff;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Hash(u64);
@@ -19,13 +19,10 @@ impl Hash {
         self.0
     }
 
-    // Calls are what constant evaluation is slow at, so the loops here widen instead of calling `wrapping_mul`.
-    pub(super) const fn bytes(mut self, mut bytes: &[u8]) -> Hash {
-        while let [byte, rest @ ..] = bytes {
-            self.0 = ((self.0 ^ *byte as u64) as u128 * PRIME) as u64;
-            bytes = rest;
-        }
-        self
+    // Calls are what constant evaluation is slow at. So this widens instead of calling `wrapping_mul`, and the loops
+    // over long texts repeat it in place.
+    const fn byte(self, byte: u8) -> Hash {
+        Hash(((self.0 ^ byte as u64) as u128 * PRIME) as u64)
     }
 
     /// Takes a whole word in one step. The shift carries its high bits down.
@@ -35,7 +32,12 @@ impl Hash {
     }
 
     pub(super) const fn text(self, text: &str) -> Hash {
-        self.bytes(text.as_bytes()).bytes(END)
+        let (mut hash, mut bytes) = (self.0, text.as_bytes());
+        while let [byte, rest @ ..] = bytes {
+            hash = ((hash ^ *byte as u64) as u128 * PRIME) as u64;
+            bytes = rest;
+        }
+        Hash(((hash ^ END as u64) as u128 * PRIME) as u64)
     }
 
     /// Text whose carriage returns do not count.
@@ -47,23 +49,34 @@ impl Hash {
             }
             bytes = rest;
         }
-        self.bytes(END)
+        self.byte(END)
     }
 
-    pub(super) const fn description(mut self, description: Description) -> Hash {
-        let mut bytes = description.bytes();
+    pub(super) const fn description(self, description: Description) -> Hash {
+        let (mut hash, mut bytes) = (self.0, description.bytes());
         while let Some(byte) = bytes.next_byte() {
-            self.0 = ((self.0 ^ byte as u64) as u128 * PRIME) as u64;
+            hash = ((hash ^ byte as u64) as u128 * PRIME) as u64;
+            if byte > b' ' {
+                let unread = bytes.rest();
+                let mut line = *unread;
+                while let [byte, rest @ ..] = line
+                    && (*byte > b' ' || matches!(line, [b' ', b'!'..=u8::MAX, ..]))
+                {
+                    hash = ((hash ^ *byte as u64) as u128 * PRIME) as u64;
+                    line = rest;
+                }
+                *unread = line;
+            }
         }
-        self.bytes(END)
+        Hash(hash).byte(END)
     }
 
     pub(super) const fn rule(mut self, text: &str) -> Hash {
         let mut bytes = RuleText::new(text);
         while let Some(byte) = bytes.next_byte() {
-            self = self.bytes(&[byte]);
+            self = self.byte(byte);
         }
-        self.bytes(END)
+        self.byte(END)
     }
 
     pub(super) const fn texts(mut self, mut texts: &[&str]) -> Hash {
@@ -128,5 +141,21 @@ impl Hash {
             Check::Is(value) => self.text("is").word(value as u64),
         };
         hash.word(constraint.depth as u64).word(constraint.local as u64)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Description, Hash};
+
+    #[test]
+    fn a_description_has_the_hash_of_its_text() {
+        let pieces = [" ", " ", "\n", "\r", "\t", "\u{1}", "a", "é", "- ", "1.", "```", "#", "|"];
+        let mut rng = fastrand::Rng::with_seed(1);
+        for _ in 0..5000 {
+            let written = String::from_iter((0..rng.usize(..14)).map(|_| pieces[rng.usize(..pieces.len())]));
+            let description = Description(written.leak());
+            assert_eq!(Hash::NEW.description(description).0, Hash::NEW.text(&description.text()).0, "{description:?}");
+        }
     }
 }

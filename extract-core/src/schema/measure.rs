@@ -73,16 +73,20 @@ pub(super) fn at_run_time(root: &Root, extent: Extent) -> Usage {
     sizes.find_map(|size| measure(root, extent, &mut vec![Slot::EMPTY; size], usize::MAX)).unwrap_or(Usage::NONE)
 }
 
-/// The first pass finds the types with several uses, which become definitions. The second counts.
+/// The first pass finds the types with several uses, which become definitions. If there are any, a second pass counts
+/// again.
 const fn measure(root: &Root, extent: Extent, slots: &mut [Slot], levels: usize) -> Option<Usage> {
     let Shape::Named(named) = root.shape else { return Some(Usage::NONE) };
-    let mut walk = Walk { slots, len: 0, pass: 1, levels, open: extent.open_levels(), field: "", usage: Usage::NONE };
-    walk.used(named, 0, false, false);
+    let (open, usage) = (extent.open_levels(), Usage::NONE);
+    let mut walk = Walk { slots, len: 0, pass: 1, has_shared: false, levels, open, field: "", usage };
+    walk.usage.unions = walk.used(named, 0, false, false);
     if walk.len > walk.slots.len() {
         return None;
     }
-    (walk.pass, walk.usage) = (2, Usage::NONE);
-    walk.usage.unions = walk.used(named, 0, false, false);
+    if walk.has_shared {
+        (walk.pass, walk.usage) = (2, Usage::NONE);
+        walk.usage.unions = walk.used(named, 0, false, false);
+    }
     Some(walk.usage)
 }
 
@@ -110,6 +114,8 @@ struct Walk<'a> {
     /// More than there are slots, once they have run out.
     len: usize,
     pass: u8,
+    /// Some type has several uses.
+    has_shared: bool,
     /// How many more types may be entered, one inside the other.
     levels: usize,
     /// How many levels of structs from here on have nullable keys, as in a part's schema.
@@ -172,6 +178,7 @@ impl Walk<'_> {
     const fn used(&mut self, named: &'static Named, depth: usize, nullable: bool, described: bool) -> usize {
         let Some(index) = self.slot(named) else { return 0 };
         self.slots[index].uses += (self.pass == 1) as usize;
+        self.has_shared |= self.slots[index].uses > 1;
         let shared = self.pass == 2 && self.slots[index].uses > 1;
         let mut depth = depth + (nullable || (shared && described)) as usize;
         self.reach(depth);

@@ -29,6 +29,12 @@ pub struct DescriptionBytes {
 }
 
 impl DescriptionBytes {
+    /// What is left to read, for a caller that takes the bytes which stand for themselves without a call for each. After
+    /// a byte that is no white space, those are any more such bytes, and a single space before one.
+    pub(crate) const fn rest(&mut self) -> &mut &'static [u8] {
+        &mut self.rest
+    }
+
     /// The next byte, or `None` at the end.
     pub const fn next_byte(&mut self) -> Option<u8> {
         if self.owed_break {

@@ -1,19 +1,20 @@
 //! The calls that hold a declaration against its types while compiling, each on the tokens that it is about.
 
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens as _, quote, quote_spanned};
 use syn::spanned::Spanned as _;
 
-use super::{at, is_merged};
+use super::{at, described, is_merged};
 use crate::ast::Item;
 
 /// Statements over `__shape`, the type's shape.
 pub(super) fn checks(item: &Item<'_>) -> TokenStream {
     let mut checks = TokenStream::new();
     for (variant, fields) in item.groups().into_iter().enumerate() {
-        checks.extend(quote!(let __fields = __shape.own_fields(#variant);));
+        let names = (0..fields.wire.len()).map(described);
+        checks.extend(quote!(let [#(#names),*] = __shape.own_fields(#variant) else { ::core::unreachable!() };));
         for (index, field) in fields.wire.iter().enumerate() {
-            let own = quote!(&__fields[#index]);
+            let own = described(index).into_token_stream();
             checks.extend(call(field.ty.span(), "field", &own));
             if is_merged(item, field) {
                 let span = field.attrs.serde.flatten.unwrap_or_else(|| field.ty.span());

@@ -1,7 +1,7 @@
 //! The calls of gate 3: each field's own checks, children first, and then the type's rules.
 
 use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens as _, quote, quote_spanned};
+use quote::{ToTokens as _, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt as _;
 use syn::parse_quote;
 use syn::spanned::Spanned as _;
@@ -55,8 +55,10 @@ fn arm(item: &Item<'_>, path: &TokenStream, fields: &Fields<'_>, variant: usize,
             && !field.is_flattened()
             && !matches!(item.body, Body::Newtype(_));
         let path = if has_key { quote!(&__path.key(#name)) } else { quote!(__path) };
-        let children =
-            (!field.attrs.has("from_str")).then(|| children(field, &quote!(#value, __context, #path, __run)));
+        let children = (!field.attrs.has("from_str")).then(|| match has_key {
+            true => children(field, "__rules_under", &quote!(#value, __context, __path, #name, __run)),
+            false => children(field, "__rules_inside", &quote!(#value, __context, __path, __run)),
+        });
         let needed = field.attrs.has("needed").then(|| quote!(__run.needed(#path, #ty::__is_blank(#value));));
         let of_leaves = |check: TokenStream| {
             let described = quote!(&<Self as __x::Extract>::__SHAPE.own_fields(#variant)[#index]);
@@ -73,12 +75,12 @@ fn arm(item: &Item<'_>, path: &TokenStream, fields: &Fields<'_>, variant: usize,
 
 /// The call that runs a field's rules. It spans exactly the field's type, so that a type without the trait
 /// gives the same error here as elsewhere, and the compiler reports it once.
-fn children(field: &Field<'_>, arguments: &TokenStream) -> TokenStream {
-    let (ty, first) = (field.ty, field.ty.span());
+fn children(field: &Field<'_>, function: &str, arguments: &TokenStream) -> TokenStream {
+    let (ty, first, function) = (field.ty, field.ty.span(), format_ident!("{function}"));
     let last = ty.to_token_stream().into_iter().last().map_or(first, |token| token.span());
     let (open, lender, arguments) =
         (quote_spanned!(first=> <), quote_spanned!(first=> Self::__Context), quote_spanned!(last=> >(#arguments)));
-    quote!(#open #ty as __x::Extract>::__rules_inside::<#lender #arguments;)
+    quote!(#open #ty as __x::Extract>::#function::<#lender #arguments;)
 }
 
 fn rule(item: &Item<'_>, index: usize, rule: &Rule) -> TokenStream {

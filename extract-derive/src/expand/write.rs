@@ -75,7 +75,7 @@ fn members(item: &Item<'_>, fields: &Fields<'_>, variant: usize) -> TokenStream 
         if is_merged(item, field) {
             quote!(#ty::__write_fields(#value, __sink);)
         } else {
-            quote!(__sink(__x::Token::Field(#described)); #ty::__write(#value, __sink);)
+            quote!(#ty::__write_member(#value, #described, __sink);)
         }
     });
     [bind_described(fields, variant, quote!(return))].into_iter().chain(writes).collect()
