@@ -44,7 +44,7 @@ fn every_command_and_flag_is_in_the_manual() {
 
 #[test]
 fn every_key_of_a_line_is_in_the_manual() {
-    let (desk, manual) = (Desk::new(1, read_bill), manual(&["commands", "engine"]));
+    let (desk, manual) = (Desk::new(1, read_bill), manual(&["commands", "records"]));
     desk.write("in/empty.txt", "");
     let mut lines = desk.xtask(1, "run bill in --json").lines();
     let id = desk.id();
