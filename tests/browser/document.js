@@ -138,8 +138,8 @@ scene('a duplicate opens beside its twin', async ({ office, arrive }) => {
   ];
   await ada.open(second);
   await ada.sees('Another document has the same');
-  await ada.sees('Twin: april/invoice.pdf');
-  await ada.sees('Handbook of bookkeeping in the twin, Manual of bookkeeping in this one');
+  await ada.sees('Duplicate of april/invoice.pdf');
+  await ada.sees('Handbook of bookkeeping in the other, Manual of bookkeeping in this one');
   await (await ada.field('Total due')).focus();
   await ada.until(() => document.querySelectorAll('.mark.chosen').length === 2);
   await ada.audit();

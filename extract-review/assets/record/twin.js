@@ -12,7 +12,7 @@ import { changeList } from './history.js';
 /** @import {Filter} from '../types.js' */
 
 export class Twin {
-  element = h('section', { class: 'twin', 'aria-label': 'The twin', hidden: true });
+  element = h('section', { class: 'twin', 'aria-label': 'The other document', hidden: true });
   /** @type {string | undefined} */
   #id;
   /** @type {Desk | undefined} */
@@ -36,13 +36,17 @@ export class Twin {
     try {
       const twin = await backend.record({ document: record.document, id });
       if (id !== this.#id) return;
+      if (twin.status === 'erased') {
+        this.element.hidden = true;
+        return;
+      }
       this.#other = new Desk(backend, { ...session, may: {} }, twin);
       const differing = changes(form, this.desk.draft.root.text, twin.value ?? 'null');
       const lines = differing.map(
-        ({ label, before, after }) => `${label}: ${after ?? 'none'} in the twin, ${before ?? 'none'} in this one`,
+        ({ label, before, after }) => `${label}: ${after ?? 'none'} in the other, ${before ?? 'none'} in this one`,
       );
       const comparison = h('details', {}, h('summary', {}, count(lines.length, 'difference')), changeList(lines));
-      const title = h('h2', {}, 'Twin: ', h('a', { href: address(this.filter, twin) }, nameOf(twin)));
+      const title = h('h2', {}, 'Duplicate of ', h('a', { href: address(this.filter, twin) }, nameOf(twin)));
       const heading = h(
         'div',
         { class: 'about' },
@@ -50,10 +54,10 @@ export class Twin {
         badge(twin),
         lines.length > 0 ? comparison : h('p', {}, 'All values are the same.'),
       );
-      fill(this.element, heading, new Viewer(this.#other, 'The twin’s pages').element);
+      fill(this.element, heading, new Viewer(this.#other, 'The other document’s pages').element);
       this.#follow();
     } catch (error) {
-      fill(this.element, h('p', { class: 'about' }, `The twin cannot be shown. ${sentence(error)}`));
+      fill(this.element, h('p', { class: 'about' }, `The other document cannot be shown. ${sentence(error)}`));
     }
   }
 

@@ -172,3 +172,26 @@ async fn neither_a_failing_step_nor_an_older_build_lets_a_twin_through() {
         assert!(error.to_string().contains("key cannot be read: the record has version 3"), "{error}");
     }
 }
+
+#[tokio::test]
+async fn the_duplicate_of_a_submitted_and_erased_record_stays_flagged_while_it_has_that_key() {
+    for was_submitted in [true, false] {
+        let engine = Engine::<Claim>::new(Sqlite::in_memory().unwrap());
+        add(&engine, "a", r#""RE-17""#).await;
+        if was_submitted {
+            assert_eq!(submit(&engine, "a").await, None);
+        }
+        add(&engine, "b", r#""RE-17""#).await;
+        engine.erase("a", revision(&engine, "a").await, "ada").await.unwrap();
+        for _ in 0..2 {
+            let record = engine.recheck("b", "robot").await.unwrap();
+            let twin = record.findings().first().and_then(|finding| finding.duplicate_of());
+            assert_eq!(
+                (twin, record.is_flagged(), record.is_blocked()),
+                (was_submitted.then_some("a"), was_submitted, false)
+            );
+        }
+        let amended = engine.amend("b", revision(&engine, "b").await, "ada", "/number", r#""RE-18""#).await.unwrap();
+        assert!(!amended.is_flagged());
+    }
+}

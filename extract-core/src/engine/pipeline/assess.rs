@@ -19,14 +19,14 @@ impl DynEngine {
         gates: impl FnOnce(&Judge, &mut Record, Option<&Source>) -> Result<(), Error> + Send + 'static,
     ) -> Result<Record, Error> {
         self.judge.require_context()?;
-        let shared = source.clone();
+        let (shared, known_twin) = (source.clone(), self.known_twin(&record));
         let judged =
             self.off_the_task(move |engine| gates(&engine.judge, &mut record, shared.as_ref()).map(|()| record));
         let mut record = judged.await??;
         // A value that today's type no longer takes is blocked as it is, and no check could read it.
         if record.findings().iter().all(|finding| finding.gate() == 3) {
             self.run_checks(&mut record, source.as_ref()).await;
-            record.body.findings.extend(self.duplicate(&record).await?);
+            record.body.findings.extend(self.duplicate(&record, known_twin).await?);
         }
         record.settle_findings();
         Ok(record)
