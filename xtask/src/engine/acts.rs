@@ -113,7 +113,7 @@ pub(crate) struct Amend {
     id: String,
     /// Which value, such as /lines/0/amount; /lines/- adds an item
     pointer: String,
-    /// The new value, such as 19.90, null or '"2026-04-13"'. It must pass gate 2, and needs no grounding
+    /// The new value, such as 19.90, null or '"2026-04-13"'. It must fit the type, and need not be printed
     #[arg(value_name = "JSON", allow_negative_numbers = true, required_unless_present = "remove")]
     value: Option<String>,
     /// Remove the list's item at the pointer, such as /lines/2

@@ -19,7 +19,7 @@ pub(crate) struct Args {
     /// Whose rules the schema follows [default: full]
     #[arg(long, value_parser = dialects())]
     dialect: Option<Dialect>,
-    /// Show who enforces each constraint: the provider, or gate 2 alone
+    /// Show who enforces each constraint: the provider, or only the check of the reply
     #[arg(long)]
     explain: bool,
     /// Print the prompt and the guide to the fields
