@@ -82,12 +82,8 @@ fn azure_store_takes_a_copy_of_a_sqlite_store_and_gives_it_back() {
         assert_eq!((original.status, &original.out, &original.out), (0, &copied.out, &back.out));
     }
     let of_b = account.items_of("record").into_iter().find(|record| record["documentId"] == "b").unwrap();
-    assert!(
-        account
-            .items()
-            .iter()
-            .all(|item| item["partition"] != of_b["partition"] || !item.to_string().contains("Harbour"))
-    );
+    assert!(account.items().iter().all(|item| item["partition"] != of_b["partition"]
+        || !extract_tests::store_files::text_holds(&item.to_string(), "Harbour")));
 }
 
 #[test]

@@ -8,6 +8,7 @@ use extract_core::engine::store::Query;
 use extract_core::engine::{Action, Engine, ErrorKind, Status};
 use extract_examples::receipt::Receipt;
 use extract_tests::loopback::{Fault, Received, Reply, Server};
+use extract_tests::store_files;
 use serde_json::json;
 
 use crate::account::{Account, KEY, connect, is_batch, refusal};
@@ -26,7 +27,8 @@ async fn actions(engine: &Engine<Receipt>, id: &str) -> Vec<Action> {
 }
 
 fn holds_data(account: &Account) -> bool {
-    account.items().iter().map(ToString::to_string).any(|item| item.contains("SECRET") || item.contains("23.80"))
+    let holds = |item: String| ["SECRET", "23.80"].iter().any(|marker| store_files::text_holds(&item, marker));
+    account.items().iter().map(ToString::to_string).any(holds)
 }
 
 #[tokio::test]

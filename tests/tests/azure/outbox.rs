@@ -39,7 +39,7 @@ async fn azure_cosmos_erases_the_values_of_pending_events_from_items_and_parts()
         assert!(pending(&records).await[0].value().unwrap().contains(&value));
         engine.erase("a", 4, "ada").await.unwrap();
         assert_eq!(kinds(&records).await, ["a withdrawn 3", "a erased 5"]);
-        assert!(!json!(account.items()).to_string().contains("SECRET"));
+        assert!(!extract_tests::store_files::text_holds(&json!(account.items()).to_string(), "SECRET"));
     }
 }
 

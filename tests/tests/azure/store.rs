@@ -5,6 +5,7 @@ use extract_core::engine::source::Input;
 use extract_core::engine::store::{Query, Store as _, StoreErrorKind, conformance};
 use extract_core::engine::{Engine, Records};
 use extract_examples::receipt::Receipt;
+use extract_tests::store_files;
 use serde_json::json;
 
 use crate::account::{Account, Container};
@@ -64,7 +65,7 @@ async fn azure_cosmos_keeps_format_2_with_values_as_text() {
     let record = &items[2];
     let indexed = ["kind", "document", "documentId", "status", "entries"].map(|member| &record[member]);
     assert_eq!(json!(indexed), json!(["record", "receipt", "o'neil/1?#", "extracted", 2]));
-    assert!(record["body"]["whole"].as_str().unwrap().contains("99999999999999999999.90"));
+    assert!(store_files::unpacked(record["body"]["whole"].as_str().unwrap()).contains("99999999999999999999.90"));
 }
 
 #[tokio::test]
@@ -103,7 +104,7 @@ async fn azure_cosmos_migrates_a_record_of_format_1_when_it_is_written_and_drops
     let engine = engine(account.store().await, 1);
     engine.extract("a", small(), "ana").await.unwrap();
     let mut head = account.items_of("record").remove(0);
-    let body = extract_tests::store_files::unpacked(head["body"]["whole"].as_str().unwrap());
+    let body = store_files::unpacked(head["body"]["whole"].as_str().unwrap());
     let mut body: serde_json::Value = serde_json::from_str(&body).unwrap();
     let format_1 = include_str!("../engine/format1.sql");
     body["content"].as_object_mut().unwrap().retain(|member, _| format_1.contains(&format!("\"{member}\":")));

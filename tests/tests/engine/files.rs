@@ -76,7 +76,10 @@ async fn a_copy_of_many_erasures_scrubs_once() {
 #[test]
 fn an_erasure_without_room_says_so_and_the_next_one_finishes_the_job() {
     let desk = Desk::new(1, read_bill);
-    desk.write("in/large.txt", bill(1) + &"filler ".repeat(300_000));
+    // Random words, so that the store is large although it deflates them.
+    let mut rng = fastrand::Rng::with_seed(1);
+    let filler = (1..700_000).map(|at| if at % 20 == 0 { ' ' } else { rng.alphabetic() });
+    desk.write("in/large.txt", bill(1) + &String::from_iter(filler));
     let lines = desk.xtask(0, "run bill in --concurrency 1 --json").lines();
     let id = lines[0]["id"].as_str().unwrap();
     // No file may grow past 512 kB at the most, which leaves room for the erasure but not for rewriting the store.
