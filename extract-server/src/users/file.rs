@@ -16,10 +16,24 @@ pub struct UsersFile {
     path: PathBuf,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Content {
+    format: u32,
     users: Vec<User>,
+}
+
+impl Default for Content {
+    fn default() -> Content {
+        Content { format: FORMAT, users: Vec::new() }
+    }
+}
+
+#[derive(Deserialize)]
+struct FormatAlone {
+    format: u32,
 }
 
 impl UsersFile {
@@ -76,6 +90,12 @@ impl UsersFile {
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         if json.trim_ascii().is_empty() {
             return Ok(Content::default());
+        }
+        if serde_json::from_slice(json).is_ok_and(|FormatAlone { format }| format > FORMAT) {
+            return Err(Error::new(format!(
+                "{} was written by a newer release; upgrade this one",
+                self.path.display()
+            )));
         }
         // serde's own words would quote the file.
         serde_json::from_slice(json).map_err(|error| {

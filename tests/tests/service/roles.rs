@@ -134,6 +134,9 @@ fn each_request_sees_the_current_file_of_users() {
     office.desk.xtask(2, "user remove ada --users users.json").says("no user `ada`");
     served.anyone.bearing(secret).get("/v1/types").problem(401, "not_signed_in");
 
+    office.desk.write("newer.json", file.replace("\"format\": 1", "\"format\": 2, \"groups\": []"));
+    office.desk.xtask(2, "user add bob --role admin --users newer.json").says("written by a newer release");
+
     office.desk.write("users.json", "{\"users\": [");
     let problem = office.user(&served, "admin").get("/v1/types").problem(500, "internal");
     assert!(!problem.to_string().contains("users.json") && office.log().contains("users.json is no file of users"));
