@@ -2,10 +2,11 @@
 """What the derive costs a user's build, beside serde, schemars and garde with the same checks.
 
 Each side is a crate of ten documents, each of ten structs with ten fields, under Cargo's default profile. Ours are all
-`locked`. Times are processor seconds, the least of several turns. It works in target/build-cost.
+`locked`. Times are processor seconds, the least of several turns. Then it builds an xtask with `engine` and one with
+`serve` from nothing, once each. It works in target/build-cost.
 """
 
-import os, resource, shutil, subprocess
+import os, resource, shutil, subprocess, time
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -24,6 +25,7 @@ FIELDS = [
     ("bool", None, "skip"),
     ("Option<String>", None, "skip"),
 ]
+MAIN = "fn main() -> std::process::ExitCode { extract_xtask::Xtask::new().run() }"
 OURS = f'extract-core.path = "{ROOT}/extract-core"'
 PEERS = """
 garde = { version = "0.23", features = ["derive", "pattern"] }
@@ -47,6 +49,12 @@ def main() -> None:
         clean, checked = map(min, zip(*times))
         print(f"| {name} | {crates(side)} | {clean:.1f} s | {checked:.2f} s |")
     print(f"\n`cargo check` of one document with 5,000 properties: {check(wide):.1f} s")
+
+    print("\n| An xtask with | Crates | Clean `cargo build` | On the clock |\n|---|---|---|---|")
+    for feature in ["engine", "serve"]:
+        dependency = f'extract-xtask = {{ path = "{ROOT}/xtask", features = ["{feature}"] }}'
+        side, started = package(f"with-{feature}", dependency, MAIN, "main.rs"), time.monotonic()
+        print(f"| `{feature}` | {crates(side)} | {clean_build(side):.0f} s | {time.monotonic() - started:.0f} s |")
 
 
 def documents(ours: bool) -> str:
@@ -92,8 +100,7 @@ def package(name: str, dependencies: str, source: str, file: str = "lib.rs") -> 
 def export(packages: list[Path]) -> None:
     dependencies = [f'extract-xtask.path = "{ROOT}/xtask"', *(f'{it.name}.path = "{it}"' for it in packages)]
     uses = "".join(f"use {it.name} as _;\n" for it in packages)
-    source = uses + "fn main() -> std::process::ExitCode { extract_xtask::Xtask::new().run() }"
-    xtask = package("xtask", "\n".join(dependencies), source, "main.rs")
+    xtask = package("xtask", "\n".join(dependencies), uses + MAIN, "main.rs")
     cargo(xtask, "run", "--config", "env.EXTRACT_UPDATE='1'", "--config", "profile.dev.debug=false", "--", "export")
 
 
