@@ -66,7 +66,7 @@ impl Args {
     fn examples(&self, project: &Project) -> anyhow::Result<Vec<Example>> {
         let Some(store) = &self.store else { return self.set.examples(project, &self.name) };
         let examples = block_on(async {
-            let records = store_args::open(store, store_args::Missing::Refuse).await?;
+            let records = store_args::open(store, store_args::Purpose::Read).await?;
             Ok(reviewed_examples(engine(project, &self.name, records, None)?).await?)
         })?;
         ensure!(

@@ -37,29 +37,57 @@ fn format(desk: &Desk) -> i32 {
         .unwrap()
 }
 
+/// A command that opens the store for writing, and finds nothing to write.
+const MIGRATES: &str = "recheck --document payment";
+
+#[test]
+fn reading_a_store_of_format_1_or_backing_it_up_does_not_migrate_it() {
+    let desk = restored();
+    let show = format!("show {}", desk.records()[0]["id"].as_str().unwrap());
+    for command in ["records --flagged", &show, "outbox", "stats", "review", "copy records.db backup.db"] {
+        desk.xtask(0, command);
+        assert_eq!(format(&desk), 1, "{command}");
+    }
+    assert_eq!(desk.xtask(0, "records --json --store backup.db").lines(), desk.records());
+}
+
+#[test]
+fn an_erasure_that_a_conflict_keeps_from_a_copy_is_named() {
+    let desk = restored();
+    let open = desk.records().into_iter().find(|record| record["status"] == "extracted").unwrap();
+    let id = open["id"].as_str().unwrap();
+    desk.xtask(0, "copy records.db backup.db");
+    desk.xtask(0, &format!("submit {id} --store backup.db"));
+    desk.xtask(0, &format!("erase {id}"));
+    desk.xtask(1, "copy records.db backup.db").says("erase it there too");
+}
+
 #[test]
 fn a_migration_that_is_broken_off_leaves_the_store_as_it_was() {
     let (desk, whole) = (restored(), restored().records());
     let execute = |sql| rusqlite::Connection::open(desk.path("records.db")).unwrap().execute_batch(sql).unwrap();
     // The migration makes this table after most of its other work.
     execute("CREATE TABLE unscrubbed (a)");
-    desk.xtask(2, "records");
+    desk.xtask(2, MIGRATES);
     assert_eq!(format(&desk), 1);
     execute("DROP TABLE unscrubbed");
+    desk.xtask(0, MIGRATES);
     assert_eq!((desk.records(), format(&desk)), (whole, 2));
 }
 
 #[test]
 fn a_kill_at_any_moment_of_the_migration_damages_nothing() {
-    let started = std::time::Instant::now();
-    let whole = restored().records();
+    let (whole, started) = (restored().records(), std::time::Instant::now());
+    restored().xtask(0, MIGRATES);
     let (whole_time, mut rng) = (started.elapsed(), fastrand::Rng::with_seed(1));
     for _ in 0..20 {
         let desk = restored();
-        let mut child = desk.command("records").spawn().unwrap();
+        let mut child = desk.command(MIGRATES).spawn().unwrap();
         std::thread::sleep(whole_time.mul_f64(rng.f64()));
         child.kill().unwrap();
         child.wait().unwrap();
+        assert_eq!(desk.records(), whole);
+        desk.xtask(0, MIGRATES);
         assert_eq!((&desk.records(), format(&desk)), (&whole, 2));
     }
 }

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::filter::OfType;
 use super::json::write_line;
-use super::store_args::{self, Missing};
+use super::store_args::{self, Purpose};
 use super::words::short_id;
 use crate::project::Project;
 use crate::text::printable;
@@ -39,9 +39,9 @@ struct Line<'a> {
 
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
-        let from = &store_args::open(&self.from, Missing::Refuse).await?;
+        let from = &store_args::open(&self.from, Purpose::Read).await?;
         let query = self.of_type.query(project, from).await?;
-        let to = &store_args::open(&self.to, Missing::Create).await?;
+        let to = &store_args::open(&self.to, Purpose::Create).await?;
 
         let bar = ProgressBar::new_spinner().with_style(ProgressStyle::with_template("{spinner} {pos} records")?);
         let (mut created, mut updated, mut current, mut conflicts) = (0_u64, 0_u64, 0_u64, 0_u64);

@@ -42,13 +42,12 @@ enum Action {
 
 impl Args {
     pub(crate) async fn run(self) -> anyhow::Result<Verdict> {
-        let records = self.store.open().await?;
         match &self.action {
             Some(Action::Ack { event, reference, actor }) => {
-                records.acknowledge(event, &actor.name()?, reference.as_deref()).await?;
+                self.store.open().await?.acknowledge(event, &actor.name()?, reference.as_deref()).await?;
                 writeln!(io::stdout(), "{} is acknowledged", printable(event))?;
             }
-            None => self.list(&records).await?,
+            None => self.list(&self.store.open_to_read().await?).await?,
         }
         Ok(Verdict::Passed)
     }

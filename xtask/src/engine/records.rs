@@ -33,7 +33,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
-        let (records, mut out) = (self.store.open().await?, BufWriter::new(io::stdout().lock()));
+        let (records, mut out) = (self.store.open_to_read().await?, BufWriter::new(io::stdout().lock()));
         let query = self.filter.query(project, &records).await?;
         let mut listing = Filtered::new(&records, query.clone());
         let mut older = OlderRecords::new(&records);

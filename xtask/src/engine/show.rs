@@ -42,7 +42,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
-        let records = self.lookup.store.open().await?;
+        let records = self.lookup.store.open_to_read().await?;
         let record = self.lookup.find(project, &records, &self.id).await?;
         let mut older = OlderRecords::new(&records);
         older.meet(&record);
@@ -56,7 +56,9 @@ impl Args {
 
         let mut out = io::BufWriter::new(io::stdout().lock());
         if self.original {
-            out.write_all(records.original(&record).await?.context("the store has no file of this record")?.bytes())?;
+            let none =
+                "the store has no file of this record: it was erased, given as text, or read by the first release";
+            out.write_all(records.original(&record).await?.context(none)?.bytes())?;
         } else if self.reply {
             let reply = provenance.trail().iter().rev().filter(|entry| entry.pages().is_none()).find_map(Entry::reply);
             let reply = reply.context("the trail has no complete reply; --audit shows what came back")?;

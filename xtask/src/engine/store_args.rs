@@ -16,22 +16,27 @@ pub(super) struct StoreArgs {
     store: PathBuf,
 }
 
-/// What to do if there is no store yet.
+/// What a command wants with a store. Unless it creates one, a mistyped path must not look like a store without records.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Missing {
+pub(crate) enum Purpose {
     Create,
-    /// A mistyped path must not look like a store without records.
-    Refuse,
+    Change,
+    /// A store of an earlier release is not migrated, so that looking at it or backing it up locks nobody out.
+    Read,
 }
 
 impl StoreArgs {
     /// Opens a store that exists.
     pub(super) async fn open(&self) -> anyhow::Result<Records> {
-        open(&self.store, Missing::Refuse).await
+        open(&self.store, Purpose::Change).await
+    }
+
+    pub(super) async fn open_to_read(&self) -> anyhow::Result<Records> {
+        open(&self.store, Purpose::Read).await
     }
 
     pub(super) async fn open_or_create(&self) -> anyhow::Result<Records> {
-        open(&self.store, Missing::Create).await
+        open(&self.store, Purpose::Create).await
     }
 
     /// The option, for a command that is suggested to the user; none for the default store. It has no password.
@@ -40,10 +45,10 @@ impl StoreArgs {
     }
 }
 
-pub(crate) async fn open(location: &Path, missing: Missing) -> anyhow::Result<Records> {
+pub(crate) async fn open(location: &Path, purpose: Purpose) -> anyhow::Result<Records> {
     let text = location.to_string_lossy();
     if is_postgres(&text) {
-        return postgres(&text, missing).await;
+        return postgres(&text, purpose).await;
     }
     #[cfg(feature = "azure")]
     if let Some(url) = location.to_str().filter(|location| location.contains("://")) {
@@ -57,10 +62,12 @@ pub(crate) async fn open(location: &Path, missing: Missing) -> anyhow::Result<Re
     );
     let shown = location.display();
     ensure!(
-        missing == Missing::Create || location.exists(),
+        purpose == Purpose::Create || location.exists(),
         "there is no store at {shown}; `run` makes one, and --store names another"
     );
-    Ok(Records::new(Sqlite::open(location).with_context(|| format!("cannot open the store {shown}"))?))
+    let store =
+        if purpose == Purpose::Read { Sqlite::open_without_migrating(location) } else { Sqlite::open(location) };
+    Ok(Records::new(store.with_context(|| format!("cannot open the store {shown}"))?))
 }
 
 /// It also takes a mistyped URL and libpq's `host=… password=…`, which must be refused and not become a file's name.
@@ -71,18 +78,18 @@ fn is_postgres(location: &str) -> bool {
 }
 
 #[cfg(feature = "postgres")]
-async fn postgres(url: &str, missing: Missing) -> anyhow::Result<Records> {
+async fn postgres(url: &str, purpose: Purpose) -> anyhow::Result<Records> {
     use extract_postgres::Postgres;
-    let store = match missing {
-        Missing::Create => Postgres::connect(url).await.map(Some),
-        Missing::Refuse => Postgres::connect_existing(url).await,
+    let store = match purpose {
+        Purpose::Create => Postgres::connect(url).await.map(Some),
+        Purpose::Change | Purpose::Read => Postgres::connect_existing(url).await,
     };
     let store = store.context("cannot open the store")?;
     store.map(Records::new).context("there is no store in this database; `run` makes one, and --store names another")
 }
 
 #[cfg(not(feature = "postgres"))]
-async fn postgres(_: &str, _: Missing) -> anyhow::Result<Records> {
+async fn postgres(_: &str, _: Purpose) -> anyhow::Result<Records> {
     anyhow::bail!("a PostgreSQL store needs the feature `postgres` of extract-xtask; or give the path of a SQLite file")
 }
 

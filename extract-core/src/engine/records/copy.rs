@@ -6,7 +6,7 @@ use futures_util::stream::{self, TryStreamExt as _};
 
 use super::{Listing, Records, catalog, not_found};
 use crate::engine::error::{Error, ErrorKind};
-use crate::engine::key::Key;
+use crate::engine::key::{Key, Status};
 use crate::engine::record::{Entry, Record};
 use crate::engine::store::{Commit, EntryRow, Query, StoreError, StoreErrorKind};
 use crate::engine::stored_file::StoredFile;
@@ -79,7 +79,9 @@ impl Records {
         let there = target.store.trail(key).await?;
         if !there.iter().zip(&trail).all(|(there, here)| there.summary() == here.summary()) {
             let message = "conflict: the record has another history in the target, which is left as it is";
-            return Err(Error::new(ErrorKind::Conflict, message));
+            let is_erased = record.status() == Status::Erased;
+            let advice = if is_erased { "; it is erased here, so erase it there too" } else { "" };
+            return Err(Error::new(ErrorKind::Conflict, format!("{message}{advice}")));
         }
         if there.len() >= trail.len() {
             return Ok(Applied { copied: Copied::Current, erases: false });

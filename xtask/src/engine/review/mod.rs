@@ -45,7 +45,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
-        let store = self.store.open().await?;
+        let store = self.store.open_to_read().await?;
         let (mut listing, mut records) = (store.list(self.filter.query(project, &store).await?), Vec::new());
         while let Some(record) = listing.next().await? {
             records.push(record);

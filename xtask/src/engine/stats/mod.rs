@@ -53,7 +53,7 @@ struct Figures {
 
 impl Args {
     pub(crate) async fn run(self, project: &Project) -> anyhow::Result<Verdict> {
-        let records = self.store.open().await?;
+        let records = self.store.open_to_read().await?;
         let mut listing = records.list(self.of_type.query(project, &records).await?);
         let mut types = BTreeMap::<String, Option<(DynEngine, Figures)>>::new();
         while let Some(record) = listing.next().await? {

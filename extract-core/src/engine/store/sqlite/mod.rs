@@ -20,7 +20,7 @@ use rusqlite::Connection;
 
 use self::connections::Connections;
 use self::fault::Fault;
-use self::open::{Durability, Opened};
+use self::open::{Durability, Earlier, Opened};
 use super::{
     Catalog, CatalogRow, Commit, Counts, EntryRow, FileStore, IndexRow, Key, KeyIndex, Outbox, Page, Query, RecordRow,
     Store, StoreError, StoreFuture,
@@ -47,7 +47,17 @@ impl Sqlite {
     ///
     /// If the file cannot be opened, is not a store, or has a later release's format. It is then left untouched.
     pub fn open(path: impl AsRef<Path>) -> Result<Sqlite, StoreError> {
-        Ok(Sqlite(Arc::new(Connections::new(Opened::file(path.as_ref())?))))
+        Ok(Sqlite(Arc::new(Connections::new(Opened::file(path.as_ref(), Earlier::Migrate)?))))
+    }
+
+    /// As [`open`](Self::open), but a store of an earlier release is left as it is, and can then only be read. That
+    /// release can go on using it.
+    ///
+    /// # Errors
+    ///
+    /// As `open`.
+    pub fn open_without_migrating(path: impl AsRef<Path>) -> Result<Sqlite, StoreError> {
+        Ok(Sqlite(Arc::new(Connections::new(Opened::file(path.as_ref(), Earlier::ReadAsItIs)?))))
     }
 
     /// An empty store that lasts as long as its clones, for tests.

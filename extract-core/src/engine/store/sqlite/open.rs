@@ -21,7 +21,7 @@ const FORMAT: u8 = MIGRATIONS.len() as u8;
 /// A connection to a store.
 pub(super) struct Opened {
     pub(super) connection: Connection,
-    /// The store cannot be written, and is read in whichever format it has.
+    /// The store cannot or must not be written, and is read in whichever format it has.
     pub(super) is_read_only: bool,
     /// It has today's format. An earlier one has no events.
     pub(super) is_current: bool,
@@ -29,8 +29,15 @@ pub(super) struct Opened {
     pub(super) shared_path: Option<PathBuf>,
 }
 
+/// What to do with a store of an earlier format.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Earlier {
+    Migrate,
+    ReadAsItIs,
+}
+
 impl Opened {
-    pub(super) fn file(path: &Path) -> Result<Opened, Fault> {
+    pub(super) fn file(path: &Path, earlier: Earlier) -> Result<Opened, Fault> {
         // SQLite gives `:memory:`, `file:…` and the empty name meanings in which records would vanish.
         let path = Path::new(".").join(path);
         create_for_owner(&path);
@@ -39,6 +46,9 @@ impl Opened {
         connection.busy_timeout(PATIENCE)?;
         if !can_write(&connection)? {
             return Opened::read_only(&path);
+        }
+        if earlier == Earlier::ReadAsItIs && (1..FORMAT).contains(&format(&connection)?) {
+            return Ok(Opened { connection, is_read_only: true, is_current: false, shared_path: None });
         }
         Ok(Opened { shared_path: path.canonicalize().ok(), ..Opened::writable(connection)? })
     }
