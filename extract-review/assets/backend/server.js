@@ -20,7 +20,8 @@ function detailOf(status, body) {
   try {
     return String(JSON.parse(body).detail);
   } catch {
-    return `The service answered with the status ${status}`;
+    // A proxy refuses a large file in words of its own.
+    return status === 413 ? 'The file is too large' : `The service answered with the status ${status}`;
   }
 }
 
