@@ -2,7 +2,7 @@
 //!
 //! | Start | The line is |
 //! |---|---|
-//! | `@ store` | an order to restore `store.sql` as `records.db` |
+//! | `@ store` | an order to restore the release's store as `records.db` |
 //! | `<` | a reply that the model gives during the next command |
 //! | `$` | a shell command, which has `xtask`, `extract`, and in `$MODEL` the options for a model on loopback |
 //! | `?` | the status that the command ended with |
@@ -10,6 +10,7 @@
 //! | `#` | a comment |
 
 use std::collections::VecDeque;
+use std::path::Path;
 use std::process::{Command, Output};
 use std::sync::{Arc, Mutex};
 
@@ -20,14 +21,31 @@ use crate::output;
 
 const PRELUDE: &str = r#"xtask() { "$XTASK" "$@"; }; extract() { "$CARGO_EXTRACT" extract "$@"; }; "#;
 
-pub fn recorded(file: &str) -> String {
-    std::fs::read_to_string(repo("tests/release").join(file)).unwrap()
+/// What a release recorded, and today's commands on its types.
+pub struct Release {
+    folder: &'static str,
+    xtask: &'static str,
+}
+
+pub const FIRST: Release = Release { folder: "tests/release", xtask: env!("CARGO_BIN_EXE_test-release-xtask") };
+pub const SECOND: Release = Release { folder: "tests/release2", xtask: env!("CARGO_BIN_EXE_test-release2-xtask") };
+
+pub fn recorded(release: &Release, file: &str) -> String {
+    std::fs::read_to_string(repo(release.folder).join(file)).unwrap()
+}
+
+/// The first release's store is kept as SQL. Later ones are kept as files, as their search index cannot be dumped.
+fn restore(release: &Release, path: &Path) {
+    match std::fs::read(repo(release.folder).join("store.db")) {
+        Ok(bytes) => std::fs::write(path, bytes).unwrap(),
+        Err(_) => rusqlite::Connection::open(path).unwrap().execute_batch(&recorded(release, "store.sql")).unwrap(),
+    }
 }
 
 /// Fails at the first command whose outcome a script written against the release would not expect.
-pub fn replay(name: &str) {
+pub fn replay(release: &Release, name: &str) {
     let folder = tempfile::tempdir().unwrap();
-    let copied = Command::new("cp").arg("-R").arg(repo("tests/release/files/.")).arg(folder.path()).status();
+    let copied = Command::new("cp").arg("-R").arg(repo(release.folder).join("files/.")).arg(folder.path()).status();
     assert!(copied.unwrap().success());
 
     let replies = Arc::new(Mutex::new(VecDeque::<Reply>::new()));
@@ -36,25 +54,22 @@ pub fn replay(name: &str) {
     let run = |command: &str| {
         let mut shell = Command::new("sh");
         shell.args(["-c", &format!("{PRELUDE}{command}")]).current_dir(folder.path());
-        shell.env("XTASK", env!("CARGO_BIN_EXE_test-release-xtask"));
+        shell.env("XTASK", release.xtask);
         shell.env("CARGO_EXTRACT", env!("CARGO_BIN_EXE_test-cargo-extract"));
         shell.env("MODEL", format!("--model chat:test --base-url {}/v1", model.url())).env("NO_PROXY", "127.0.0.1");
         shell.output().unwrap()
     };
 
-    let session = recorded(&format!("sessions/{name}.txt"));
+    let session = recorded(release, &format!("sessions/{name}.txt"));
     let mut lines = session.lines().zip(1..).peekable();
     while let Some((line, number)) = lines.next() {
         match line.split_once(' ') {
-            Some(("@", "store")) => {
-                let store = rusqlite::Connection::open(folder.path().join("records.db")).unwrap();
-                store.execute_batch(&recorded("store.sql")).unwrap();
-            }
+            Some(("@", "store")) => restore(release, &folder.path().join("records.db")),
             Some(("<", reply)) => replies.lock().unwrap().push_back(Reply::chat(reply)),
             Some(("$", command)) => {
                 let status = lines.next().and_then(|(line, _)| line.strip_prefix("? ")?.parse().ok()).unwrap();
                 let printed = std::iter::from_fn(|| Some(&lines.next_if(|(line, _)| line.starts_with("> "))?.0[2..]));
-                let place = format!("sessions/{name}.txt:{number}: {command}");
+                let place = format!("{}/sessions/{name}.txt:{number}: {command}", release.folder);
                 compare(&place, &run(command), status, &printed.collect::<Vec<_>>());
                 assert!(replies.lock().unwrap().is_empty(), "{place}\nthe model was asked less often than before");
             }

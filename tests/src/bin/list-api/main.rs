@@ -1,7 +1,7 @@
-//! Lists the public API, and holds it against the listing of a release. `.ci/api` runs it.
+//! Lists the public API, and holds it against the listing of each release. `.ci/api` runs it.
 //!
-//! `list-api FOLDER RELEASED` reads the rustdoc JSON in `FOLDER/CRATE/FEATURE/CRATE.json`, and prints the listing.
-//! It ends with status 1 if that breaks a promise of the listing in the file `RELEASED`.
+//! `list-api FOLDER RELEASED...` reads the rustdoc JSON in `FOLDER/CRATE/FEATURE/CRATE.json`, and prints the listing.
+//! It ends with status 1 if that breaks a promise of the listing in any file `RELEASED`.
 
 mod breaks;
 mod items;
@@ -17,7 +17,7 @@ use listing::Listing;
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let arguments: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
-    let [folder, released] = &arguments[..] else { return Err("usage: list-api FOLDER RELEASED".into()) };
+    let [folder, releases @ ..] = &arguments[..] else { return Err("usage: list-api FOLDER RELEASED...".into()) };
 
     let mut today = Listing::default();
     for package in fs::read_dir(folder)? {
@@ -31,9 +31,12 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     }
     print!("{}", today.without_repeats());
 
-    let breaks = breaks::between(&Listing::parse(&fs::read_to_string(released)?)?, &today);
-    for found in &breaks {
-        eprintln!("error: this breaks {}: {found}", released.display());
+    let mut status = ExitCode::SUCCESS;
+    for released in releases {
+        for found in breaks::between(&Listing::parse(&fs::read_to_string(released)?)?, &today) {
+            eprintln!("error: this breaks {}: {found}", released.display());
+            status = ExitCode::FAILURE;
+        }
     }
-    Ok(if breaks.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    Ok(status)
 }
