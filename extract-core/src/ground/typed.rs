@@ -3,6 +3,7 @@
 use jiff::civil::Date;
 use rust_decimal::Decimal;
 
+use super::cents::{MinorUnit, minor_unit};
 use super::printings::{Hit, Key};
 use super::tokens::{Gap, Kind, Token, Tokens};
 use super::units::is_currency;
@@ -28,10 +29,19 @@ pub fn read_amount(typed: &str) -> Vec<Decimal> {
     let source = source(typed);
     let (tokens, printings) = (&source.index().tokens, &source.index().printings);
     let whole = printings.iter().filter(|(_, hit)| tokens.iter().all(|token| belongs_to_amount(token, *hit)));
-    let mut amounts = firmest(whole.filter_map(|(key, hit)| match key.scalar()? {
-        Scalar::Number(number) => Some((as_typed(number, tokens).to_decimal()?, hit.open)),
+    let numbers = Vec::from_iter(whole.filter_map(|(key, hit)| match key.scalar()? {
+        Scalar::Number(number) => Some((number, hit.open)),
         _ => None,
     }));
+    // A source's `19%` also prints 0.19, and its `99¢` also 99. A person means only 19, and only 0.99.
+    let shift = if counts_cents(&source) { -2 } else { 2 };
+    let is_in_other_unit = |number: &Number| {
+        let meant = Number { exponent: number.exponent + shift, ..*number };
+        number.digits != 0 && numbers.iter().any(|(other, _)| *other == meant)
+    };
+    let meant = numbers.iter().filter(|(number, _)| !is_in_other_unit(number));
+    let mut amounts =
+        firmest(meant.filter_map(|(number, open)| Some((as_typed(*number, tokens).to_decimal()?, *open))));
     amounts.sort_by_key(Decimal::abs);
     amounts
 }
@@ -65,6 +75,11 @@ pub fn read_date(typed: &str) -> Vec<Date> {
 
 fn source(typed: &str) -> Source {
     Source::new(Some(typed.trim()).filter(|typed| typed.len() <= MAX_BYTES).unwrap_or_default())
+}
+
+fn counts_cents(source: &Source) -> bool {
+    let last = source.index().tokens.iter().filter(|token| token.is_digits()).last();
+    last.and_then(|last| minor_unit(source.text(), last)).is_some_and(|unit| unit != MinorUnit::Doubtful)
 }
 
 /// The values that have no other reading, or else all of them: sorted, each once.
