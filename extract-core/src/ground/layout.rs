@@ -45,8 +45,11 @@ pub(super) fn read(bytes: &[u8]) -> Result<Source, LayoutError> {
     };
     let mut cursor = Cursor { text, unit, byte: 0, offset: 0, patience: 4 * text.len() };
     let (mut pages, mut unplaced) = (Vec::<Page>::new(), 0);
-    for (json, position) in items(result.get("pages")).iter().zip(1..) {
-        let mut page = read_page(json, position, &mut cursor, &mut unplaced);
+    let listed = items(result.get("pages"));
+    let stated = page_numbers(listed);
+    let is_misnumbered = stated.is_none();
+    for (json, number) in listed.iter().zip(stated.unwrap_or_else(|| (1..).take(listed.len()).collect())) {
+        let mut page = read_page(json, number, &mut cursor, &mut unplaced);
         // The pages share out the whole text, so that selecting all of them loses nothing.
         match pages.last_mut() {
             Some(previous) => previous.range.end = page.range.start,
@@ -60,7 +63,16 @@ pub(super) fn read(bytes: &[u8]) -> Result<Source, LayoutError> {
     let wordless = unplaced == 0 && !text.trim().is_empty() && pages.iter().all(|page| page.words.is_empty());
     let mut source = Source::assemble(text.to_owned(), pages).with_unplaced(unplaced);
     source.warnings.extend(wordless.then(|| "the layout has no `words`, so values have no page regions".to_owned()));
+    let renumbered = "the layout's page numbers are out of order, so its pages are numbered in their order";
+    source.warnings.extend(is_misnumbered.then(|| renumbered.to_owned()));
     Ok(source)
+}
+
+/// The number of each page, if they rise. A page is selected, drawn and given its OCR by number, so no two may share one.
+fn page_numbers(pages: &[Json]) -> Option<Vec<u32>> {
+    let stated = |(json, position)| member(json, "pageNumber", "page_number").and_then(number).unwrap_or(position);
+    let numbers: Vec<u32> = pages.iter().zip(1..).map(stated).collect();
+    (!numbers.contains(&0) && numbers.is_sorted_by(|a, b| a < b)).then_some(numbers)
 }
 
 /// The REST API writes the first name, and the Python SDK's `to_dict` the second.
@@ -68,8 +80,7 @@ fn member<'a>(object: &'a Json, camel_case: &str, snake_case: &str) -> Option<&'
     object.get(camel_case).or_else(|| object.get(snake_case))
 }
 
-fn read_page(json: &Json, position: u32, cursor: &mut Cursor<'_>, unplaced: &mut usize) -> Page {
-    let page = member(json, "pageNumber", "page_number").and_then(number).unwrap_or(position);
+fn read_page(json: &Json, page: u32, cursor: &mut Cursor<'_>, unplaced: &mut usize) -> Page {
     let size = json.get("width").and_then(number).zip(json.get("height").and_then(number)).filter(usable_size);
     let listed = items(json.get("words"));
     let mut spans: Vec<_> = listed.iter().filter_map(|word| Some((span(word.get("span")?)?, word))).collect();

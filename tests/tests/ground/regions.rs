@@ -98,3 +98,20 @@ fn a_broken_layout_warns_and_still_grounds() {
     }
     assert!(Source::from_layout("{}").unwrap_err().to_string().contains("no `content`"));
 }
+
+#[test]
+fn a_layouts_pages_keep_their_numbers_only_if_those_rise() {
+    for (stated, expected, warnings) in
+        [([3, 7], [3, 7], 0), ([1, 1], [1, 2], 1), ([2, 1], [1, 2], 1), ([0, 1], [1, 2], 1)]
+    {
+        let page = |at: usize, content: &str| {
+            let word = json!({"content": content, "polygon": [1, 1, 2, 2], "span": {"offset": 5 * at, "length": 4}});
+            json!({"pageNumber": stated[at], "width": 10, "height": 10, "words": [word]})
+        };
+        let layout = json!({"content": "4.00 8.25", "pages": [page(0, "4.00"), page(1, "8.25")]});
+        let source = Source::from_layout(layout.to_string()).unwrap();
+        assert_eq!(Vec::from_iter(source.pages().iter().map(|page| page.number())), expected);
+        assert_eq!(regions(&source, Value::amount("8.25")), [(expected[1], [10, 10, 20, 20])]);
+        assert_eq!(source.warnings().len(), warnings, "{stated:?}");
+    }
+}
