@@ -116,6 +116,9 @@ async fn a_bad_patch_says_why_and_leaves_the_record_as_it_was() {
     let after_a_good_one = |operation: &str| format!(r#"[{{"op":"replace","path":"/note","value":"x"}},{operation}]"#);
     let copies =
         |count: usize, to: &str| vec![format!(r#"{{"op":"copy","from":"/lines","path":"{to}"}}"#); count].join(",");
+    let long = "1".repeat(1 << 20);
+    let doubled =
+        |value: String| format!(r#"[{{"op":"add","path":"/lines/-","value":{value}}},{}]"#, copies(15, "/lines/-"));
     let deeper = r#"{"op":"add","path":"/a","value":[]},{"op":"move","from":"/lines","path":"/a/0"},{"op":"move","from":"/a","path":"/lines"}"#;
     for (patch, words) in [
         ("SECRET".to_owned(), "is not JSON"),
@@ -138,6 +141,8 @@ async fn a_bad_patch_says_why_and_leaves_the_record_as_it_was() {
         (after_a_good_one(r#"{"op":"remove","path":"/total"}"#), "error[missing_key] at /total"),
         (format!("[{}]", copies(10_001, "/x")), "more than 10000 operations"),
         (format!("[{}]", copies(40, "/lines/-")), "more than 2000000 values"),
+        (doubled(format!(r#""{long}""#)), "more than 256 MiB of text"),
+        (doubled(format!(r#"{{"{long}":null}}"#)), "more than 256 MiB of text"),
         (format!("[{}]", vec![deeper; 300].join(",")), "deeper than 256"),
     ] {
         let error = engine.patch("a", 1, "ada", &patch).await.unwrap_err();

@@ -66,9 +66,15 @@ impl Edit {
 
     /// Whether anything was written.
     pub(crate) fn is_empty(&self) -> bool {
-        let mut walked = Walked::default();
-        walked.walk(&self.draft, String::new(), false);
-        walked.written.is_empty() && self.draft.to_json() == self.before
+        fn is_written(part: &Draft) -> bool {
+            part.is_written
+                || match &part.content {
+                    Content::Leaf(_) => false,
+                    Content::List(items) => items.iter().any(is_written),
+                    Content::Object(members) => members.iter().any(|(_, member)| is_written(member)),
+                }
+        }
+        !is_written(&self.draft) && self.draft.to_json() == self.before
     }
 
     /// Brings `body` up to date with the edit, all but its value and the gates' findings, and gives the edited value.

@@ -1,7 +1,7 @@
 //! JSON Patch (RFC 6902). No error quotes the patch, whose pointers and values are document data.
 
 use super::compare::same;
-use super::draft::{Draft, Incoming};
+use super::draft::{Content, Draft, Incoming};
 use super::edit::Edit;
 use crate::engine::record::pointer::is_within;
 use crate::json::{Json, MAX_DEPTH};
@@ -10,6 +10,8 @@ const MAX_MIB: usize = 16;
 const MAX_OPERATIONS: usize = 10_000;
 /// How many values a patch may move, copy and test in all. A few copies of copies would fill any memory.
 const MAX_HANDLED: usize = 2_000_000;
+/// How much text those values and their keys may hold in all, as one value may be a long string.
+const MAX_HANDLED_MIB: usize = 256;
 
 /// A patch that is well formed.
 pub(crate) struct Patch {
@@ -57,7 +59,7 @@ impl Patch {
 
     /// Applies the operations in order. After an error the edit is half done, and must be dropped.
     pub(crate) fn apply(self, edit: &mut Edit) -> Result<(), String> {
-        let mut budget = Budget(MAX_HANDLED);
+        let mut budget = Budget { values: MAX_HANDLED, bytes: MAX_HANDLED_MIB << 20 };
         for (operation, number) in self.operations.into_iter().zip(1..) {
             operation.apply(&mut edit.draft, &mut budget).map_err(|fault| at_operation(number, &fault))?;
         }
@@ -152,19 +154,30 @@ fn require_depth(depth: usize, path: &str) -> Result<(), String> {
     }
 }
 
-/// How many more values may be handled.
-struct Budget(usize);
+/// How much more may be handled.
+struct Budget {
+    values: usize,
+    bytes: usize,
+}
 
 impl Budget {
     /// Pays for handling `part`, which is to stand at `path`.
     fn spend(&mut self, part: &mut Draft, path: &str) -> Result<(), String> {
-        let (mut count, mut deepest) = (0, 0);
-        part.visit(0, &mut |_, depth| {
+        let (mut count, mut bytes, mut deepest) = (0, 0, 0);
+        part.visit(0, &mut |part, depth| {
             count += 1;
+            bytes += match &part.content {
+                Content::Leaf(Json::String(text) | Json::Number(text)) => text.len(),
+                Content::Object(members) => members.iter().map(|(key, _)| key.len()).sum(),
+                Content::Leaf(_) | Content::List(_) => 0,
+            };
             deepest = deepest.max(depth);
         });
         let too_many = || format!("the patch moves, copies and tests more than {MAX_HANDLED} values; split it");
-        self.0 = self.0.checked_sub(count).ok_or_else(too_many)?;
+        let too_long =
+            || format!("the patch moves, copies and tests more than {MAX_HANDLED_MIB} MiB of text; split it");
+        self.values = self.values.checked_sub(count).ok_or_else(too_many)?;
+        self.bytes = self.bytes.checked_sub(bytes).ok_or_else(too_long)?;
         require_depth(deepest, path)
     }
 }
