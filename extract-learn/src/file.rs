@@ -64,7 +64,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Learned, Fault> {
         return Err(Fault::Format(extract_learned));
     }
     let File { sha256, reader, .. } = serde_json::from_slice(bytes).map_err(|_| Fault::Damaged)?;
-    if sha256 != reader.checksum() {
+    if sha256 != reader.checksum() || !reader.certifications.iter().flatten().all(Evidence::is_possible) {
         return Err(Fault::Damaged);
     }
     let Content { document, version, examples, certifications, fields } = reader;

@@ -33,6 +33,15 @@ pub(crate) struct Evidence {
     more_labels: usize,
 }
 
+impl Evidence {
+    /// Whether a certification can have given these numbers. A checksum does not show that, as anyone can compute one.
+    pub(crate) fn is_possible(&self) -> bool {
+        Rate::from_millionths(self.max_wrong_per_million).is_some()
+            && (1..=1000).contains(&self.threshold_per_thousand)
+            && [self.wrong, self.accepted, self.sample].is_sorted()
+    }
+}
+
 /// Whose values were tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -24,6 +24,10 @@ const MILLION: u32 = 1_000_000;
 pub struct Rate(pub(super) u32);
 
 impl Rate {
+    pub(super) fn from_millionths(millionths: u32) -> Option<Rate> {
+        (1..MILLION).contains(&millionths).then_some(Rate(millionths))
+    }
+
     /// The share, between 0 and 1.
     pub fn fraction(self) -> f64 {
         f64::from(self.0) / f64::from(MILLION)
@@ -37,7 +41,7 @@ impl FromStr for Rate {
         let (number, unit) = text.trim().strip_suffix('%').map_or((text, MILLION), |number| (number, MILLION / 100));
         let millionths = Decimal::from_str_exact(number.trim()).ok().and_then(|share| share.checked_mul(unit.into()));
         let whole = millionths.filter(Decimal::is_integer).and_then(|millionths| u32::try_from(millionths).ok());
-        Ok(Rate(whole.filter(|whole| (1..MILLION).contains(whole)).ok_or(Fault::Rate)?))
+        Ok(whole.and_then(Rate::from_millionths).ok_or(Fault::Rate)?)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use extract_learn::{Mode, Reader};
 use serde_json::Value as Json;
+use sha2::{Digest as _, Sha256};
 
 use crate::{claim, examples, learner, reader};
 
@@ -32,6 +33,31 @@ fn a_file_that_is_damaged_or_newer_is_refused() {
     assert!(refusal(&file.replace(r#"learned":1"#, r#"learned":2"#)).contains("format 2"));
     for damaged in ["", "{}", &file[..file.len() / 2], &file.replace("/loss", "/less"), &file.replacen(",-", ",", 1)] {
         assert!(refusal(damaged).contains("damaged"));
+    }
+}
+
+#[test]
+fn a_certification_that_cannot_be_is_refused_though_the_checksum_is_right() {
+    let loads = |[target, threshold, sample, accepted, wrong]: [u32; 5]| {
+        let evidence = format!(
+            r#"{{"max_wrong_per_million":{target},"basis":"replies","group":null,"sample":{sample},"threshold_per_thousand":{threshold},"accepted":{accepted},"wrong":{wrong},"more_labels":0}}"#
+        );
+        let content = format!(
+            r#"{{"document":"claim","version":1,"examples":99,"certifications":[{evidence},{evidence}],"fields":[]}}"#
+        );
+        let checksum: String = Sha256::digest(&content).iter().map(|byte| format!("{byte:02x}")).collect();
+        Reader::from_json(format!(r#"{{"extract_learned":1,"sha256":"{checksum}","reader":{content}}}"#)).is_ok()
+    };
+    assert!(loads([50_000, 900, 99, 70, 0]));
+    for numbers in [
+        [0, 900, 99, 70, 0],
+        [1_000_000, 900, 99, 70, 0],
+        [50_000, 0, 99, 70, 0],
+        [50_000, 1001, 99, 70, 0],
+        [50_000, 900, 9, 70, 0],
+        [50_000, 900, 99, 70, 71],
+    ] {
+        assert!(!loads(numbers), "{numbers:?}");
     }
 }
 
