@@ -20,7 +20,9 @@ impl Epoch {
     /// The count of days for a date in ISO 8601.
     pub(super) fn serial(self, text: &str) -> Option<f64> {
         let moment: DateTime = text.trim().trim_end_matches('Z').parse().ok()?;
-        Some(moment.duration_since(self.start(LAST_DAY)).as_secs_f64() / DAY_SECONDS)
+        let days = moment.duration_since(self.start(LAST_DAY)).as_secs_f64() / DAY_SECONDS;
+        // The days before March 1900 have their own start. A time of day alone is written on either start.
+        Some(if matches!(self, Epoch::Of1900) && (1.0..61.0).contains(&days) { days - 1.0 } else { days })
     }
 
     /// Excel takes 1900 for a leap year, so the days before its 29 February count from a day later.

@@ -179,9 +179,14 @@ pub(super) fn literal(token: &Token) -> &str {
     }
 }
 
-/// The value to the 15 digits that a spreadsheet keeps.
+/// The value to the 15 digits that a spreadsheet keeps, as far as they lie within a decimal's 28 places. What a
+/// subtraction leaves in place of zero, such as 5.55e-17, has digits beyond those.
 fn decimal(value: f64) -> Option<Decimal> {
-    Decimal::from_scientific(&format!("{value:.14e}")).ok().map(|exact| exact.normalize())
+    let exact = match value.abs() < 1e-14 {
+        true => Decimal::from_str_exact(&format!("{value:.28}")),
+        false => Decimal::from_scientific(&format!("{value:.14e}")),
+    };
+    exact.ok().map(|exact| exact.normalize())
 }
 
 fn general(value: f64) -> String {

@@ -70,6 +70,10 @@ fn a_cell_reads_as_it_is_displayed() {
         ("-8.25", "0.00;[Red]0.00", "-8.25"),
         ("-8.25", "0.00;0.00 \"CR\"", "8.25 CR"),
         ("-0.001", "0.00", "0.00"),
+        ("5.5511151231257827E-17", "0.00", "0.00"),
+        ("-4e-18", "0.00\" kg\"", "0.00 kg"),
+        ("1e-300", "id 4", "0.00"),
+        ("-5.5511151231257827E-17", "General", "0"),
         ("-1234.5", r#"_("$"* #,##0.00_);_("$"* \(#,##0.00\);_("$"* "-"??_);_(@_)"#, "$ (1,234.50)"),
         ("417", "\"INV-\"00000", "INV-00417"),
         ("0.075", "0.0%", "7.5%"),
@@ -83,6 +87,13 @@ fn a_cell_reads_as_it_is_displayed() {
         assert_eq!(text("a.xlsx", xlsx(&format!("<v>{value}</v>"), format)), shown, "{format}");
     }
     assert_warns("a.xlsx", xlsx("<f>SUM(B1:B9)</f><v/>", "0.00"), "formulas have no stored result");
+}
+
+#[test]
+fn a_date_in_iso_8601_keeps_its_day_around_the_leap_day_that_excel_makes_up() {
+    for day in ["1900-01-01", "1900-02-28", "1900-03-01", "2025-03-04"] {
+        assert_eq!(text("a.xlsx", xlsx(&format!(r#"</c><c t="d"><v>{day}</v>"#), "id 14")), day);
+    }
 }
 
 #[test]
