@@ -67,12 +67,42 @@ fn parse(bytes: &[u8]) -> Result<Message<'_>, SourceError> {
     let is_mail = |mail: &Message<'_>| {
         mail.from().is_some() || mail.subject().is_some() || mail.date().is_some() || mail.content_type().is_some()
     };
-    let mail = MessageParser::default().parse(bytes).filter(is_mail);
+    let mail = parse_masked(bytes).filter(is_mail);
     let mail = mail.ok_or_else(|| SourceError::unreadable("the file is named as a mail, but has no mail's headers"))?;
     if mail.parts.len() > MAX_PARTS {
         return Err(SourceError::too_large(format!("the mail has more than {MAX_PARTS} parts: save its attachments")));
     }
     if mail.parts.iter().any(|part| is_cut_off(&mail, part)) { Err(damaged()) } else { Ok(mail) }
+}
+
+/// The parser misses the end of an attached mail whose body is itself a mail, and then loses the parts that follow. So it
+/// is given a copy in which such a body has an unknown type. The offsets that it finds hold for the original too.
+fn parse_masked(bytes: &[u8]) -> Option<Message<'_>> {
+    let places = mail_body_types(bytes);
+    if places.is_empty() {
+        return MessageParser::default().parse(bytes);
+    }
+    let mut masked = bytes.to_vec();
+    for place in places {
+        *masked.get_mut(place)? = b'x';
+    }
+    Some(Message { raw_message: bytes.into(), ..MessageParser::default().parse(&masked)?.into_owned() })
+}
+
+/// The offset of each media type `message/…` in the headers of a mail. The headers of a part follow a boundary instead.
+fn mail_body_types(bytes: &[u8]) -> Vec<usize> {
+    fn after<'a>(bytes: &'a [u8], word: &str) -> Option<&'a [u8]> {
+        let (start, rest) = bytes.split_at_checked(word.len())?;
+        start.eq_ignore_ascii_case(word.as_bytes()).then(|| rest.trim_ascii_start())
+    }
+    let (mut places, mut rest, mut is_in_part) = (Vec::new(), bytes, false);
+    for line in bytes.split_inclusive(|byte| *byte == b'\n') {
+        is_in_part = line.starts_with(b"--") || is_in_part && !line.trim_ascii().is_empty();
+        let media_type = after(rest, "content-type").and_then(|rest| after(rest, ":")).filter(|_| !is_in_part);
+        places.extend(media_type.filter(|it| after(it, "message/").is_some()).map(|it| bytes.len() - it.len()));
+        rest = rest.get(line.len()..).unwrap_or_default();
+    }
+    places
 }
 
 /// Whether it is a part of several parts that lacks its closing boundary, so that attachments may be missing.
@@ -135,7 +165,10 @@ fn bytes_of(mail: &Message<'_>, part: &MessagePart<'_>) -> Result<Vec<u8>, Sourc
     let raw = mail.raw_message.get(part.offset_body as usize..part.offset_end as usize).ok_or_else(damaged)?;
     let bytes = match (&part.body, part.encoding) {
         _ if part.is_encoding_problem && part.content_transfer_encoding().is_some_and(is_base64) => None,
-        (PartType::Binary(bytes) | PartType::InlineBinary(bytes), _) => Some(bytes.to_vec()),
+        // What the parser holds of a masked part is not what was sent.
+        (PartType::Binary(bytes) | PartType::InlineBinary(bytes), _) if mail_body_types(raw).is_empty() => {
+            Some(bytes.to_vec())
+        }
         (_, Encoding::Base64) => base64_decode(raw),
         (_, Encoding::QuotedPrintable) => quoted_printable_decode(raw).or_else(|| Some(part.contents().to_vec())),
         (_, Encoding::None) => Some(raw.to_vec()),

@@ -108,3 +108,17 @@ fn a_mail_that_is_cut_off_or_too_large_or_none_is_refused() {
     assert_fails(named("a.eml", sent.replace('\n', "")).unpack(), "unreadable", "CR alone");
     assert_fails(named("a.eml", "Total 8.25").unpack(), "unreadable", "no mail's headers");
 }
+
+#[test]
+fn an_attachment_after_a_mail_that_is_only_another_mail_is_not_lost() {
+    let inner = format!("Subject: Fwd\r\n{}", forwarded("Subject: Bill\r\n\r\n9.50"));
+    let (twice, bill) = (forwarded(&inner), attached("bill.txt", "text/plain", "Total 8.25"));
+    let as_file = format!("Content-Type: application/octet-stream; name=attachment-1.eml\r\n\r\n{inner}");
+    for first in [twice.clone(), multipart("mixed", &[&twice]), as_file] {
+        let files = parts(mail(&[NOTE, &first, &bill]));
+        assert_eq!(names(&files), ["attachment-1.eml", "bill.txt"]);
+        assert_eq!((files[0].bytes(), files[1].bytes()), (inner.as_bytes(), &b"Total 8.25"[..]));
+        let innermost = files[0].unpack().unwrap().unwrap().remove(0);
+        assert_eq!(innermost.decode().unwrap().source().text(), "Subject: Bill\n\n9.50");
+    }
+}
