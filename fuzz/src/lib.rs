@@ -1,5 +1,8 @@
 //! A mutator that keeps JSON well-formed, so that a fuzzer's time goes to what lies behind the parser.
 
+#[cfg(feature = "with-engine")]
+pub mod package;
+
 use extract_core::__private::Json;
 use fastrand::Rng;
 use libfuzzer_sys::fuzzer_mutate;
