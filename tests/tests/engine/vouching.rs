@@ -139,6 +139,10 @@ async fn a_bad_patch_says_why_and_leaves_the_record_as_it_was() {
         (after_a_good_one(r#"{"op":"test","path":"/total","value":"SECRET"}"#), "its test fails"),
         (after_a_good_one(r#"{"op":"replace","path":"/total","value":"SECRET"}"#), "error[type] at /total"),
         (after_a_good_one(r#"{"op":"remove","path":"/total"}"#), "error[missing_key] at /total"),
+        (
+            after_a_good_one(&format!(r#"{{"op":"add","path":"/note","value":{{"{long}":{:?}}}}}"#, [0; 50_000])),
+            "error[type] at /note",
+        ),
         (format!("[{}]", copies(10_001, "/x")), "more than 10000 operations"),
         (format!("[{}]", copies(40, "/lines/-")), "more than 2000000 values"),
         (doubled(format!(r#""{long}""#)), "more than 256 MiB of text"),

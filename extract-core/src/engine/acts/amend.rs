@@ -96,11 +96,14 @@ impl DynEngine {
             Amendment { path: String::new(), actor: actor.to_owned(), at: Timestamp::now(), disputed: None, revision };
         let source = self.records.source(record.key()).await?;
         let judged = self.assess(record, source, move |judge, record, source| {
-            let value = edit.apply(&mut record.body, &act).to_string();
-            judge.judge(record, &value, source).map_err(|findings| {
+            let rejected = |findings| {
                 Error::new(ErrorKind::Rejected, "the amended value does not have the type's shape")
                     .with_findings(findings)
-            })
+            };
+            // Applying builds a pointer for each leaf, and only the type bounds the length of those.
+            judge.shape(&edit.after().to_string()).map_err(rejected)?;
+            let value = edit.apply(&mut record.body, &act).to_string();
+            judge.judge(record, &value, source).map_err(rejected)
         });
         judged.await
     }

@@ -46,6 +46,11 @@ impl Edit {
         &self.before
     }
 
+    /// The value as it is edited so far.
+    pub(crate) fn after(&self) -> Json {
+        self.draft.to_json()
+    }
+
     /// Sets the value at `pointer`, where `-` after a list adds an item and a missing key is added. It gives the pointer
     /// of what was set, or `None` if there is no such place.
     pub(crate) fn set(&mut self, pointer: &str, value: Json) -> Option<String> {
