@@ -102,4 +102,27 @@ mod tests {
         let too_low = runs(&[(150, 0.04)], |audits| audits.bound(batch).unwrap() < 0.04);
         assert!((1..=50).contains(&too_low), "{too_low}");
     }
+
+    /// What a stake of 1 has become, if 1 / (n (n + 1)) of it was bet from the nth audit on.
+    fn wealth(wrong: &[bool], rate: f64) -> f64 {
+        let likelihood = |from: usize, rate: f64| {
+            wrong[from..].iter().map(|wrong| if *wrong { rate } else { 1.0 - rate }).product::<f64>()
+        };
+        let rivals = RIVALS.map(|odds| odds * rate / (odds * rate + 1.0 - rate));
+        let gain =
+            |from| rivals.iter().map(|rival| likelihood(from, *rival) / likelihood(from, rate)).sum::<f64>() / 4.0;
+        let bets = (1..=wrong.len()).map(|n| gain(n - 1) / (n * (n + 1)) as f64);
+        bets.sum::<f64>() + 1.0 / (wrong.len() + 1) as f64
+    }
+
+    #[test]
+    fn a_target_is_contradicted_exactly_when_the_stake_has_once_grown_twentyfold() {
+        for target in [Rate(10_000), Rate(50_000), Rate(200_000)] {
+            for bits in 0..1024 {
+                let wrong = Vec::from_iter((0..10).map(|place| bits >> place & 1 == 1));
+                let expected = (1..=10).any(|count| wealth(&wrong[..count], target.fraction()) >= 20.0);
+                assert_eq!(Audits::new(wrong.clone()).contradict(target), expected, "{target} {wrong:?}");
+            }
+        }
+    }
 }

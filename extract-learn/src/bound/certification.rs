@@ -211,4 +211,26 @@ mod tests {
             assert!(exceeded <= 100 && (best > 0.0 || certified > 500), "{certified}, {exceeded}");
         }
     }
+
+    #[test]
+    fn a_failure_reports_the_nearest_threshold_that_accepts_anything() {
+        let nearest = certify(&[(49, 0.96, false), (1, 0.96, true)], "5%");
+        assert_eq!((nearest.accepted(), nearest.wrong(), nearest.more_labels()), (50, 1, Some(43)));
+        let words = nearest.to_string();
+        assert!(
+            words.contains("At best, the threshold 0.95 accepts 50 of 50 labelled documents, with 1 wrong"),
+            "{words}"
+        );
+        assert!(!certify(&[(50, 0.1, false)], "5%").to_string().contains("At best"));
+    }
+
+    #[test]
+    fn it_says_when_more_labels_may_not_help_and_what_a_certificate_leaves_out() {
+        let warns = |wrong| {
+            let words = certify(&[(20 - wrong, 1.0, false), (wrong, 1.0, true)], "25%").to_string();
+            words.contains("more labels may not be enough")
+        };
+        assert_eq!([4, 5, 6].map(warns), [false, false, true]);
+        assert!(certify(&[(59, 1.0, false)], "5%").to_string().contains("It does not cover other fields"));
+    }
 }

@@ -1,7 +1,7 @@
 //! `patch`, `add`, `reject` and `waive --rule` as a reviewer runs them.
 
-use extract_core::engine::source::Input;
-use extract_core::engine::{DynEngine, Engine};
+use extract_core::engine::source::{Input, InputFile};
+use extract_core::engine::{DynEngine, Engine, ErrorKind, Status};
 use extract_tests::loopback::Reply;
 use serde_json::json;
 
@@ -113,5 +113,52 @@ async fn a_preview_gives_the_findings_of_a_patch_and_writes_nothing() {
     typed.extract("failed", Input::text(bill(2)), "robot").await.unwrap_err();
     let patch = format!(r#"[{{"op": "add", "path": "", "value": {}}}]"#, wrong_total(2));
     let preview = engine(&typed).preview("failed", 0, "ada", &patch).await.unwrap();
-    assert_eq!(codes(preview.findings()), ["adds_up /total"]);
+    assert_eq!((preview.status(), codes(preview.findings())), (Status::Extracted, vec!["adds_up /total".to_owned()]));
+}
+
+#[tokio::test]
+async fn a_value_is_added_only_under_a_usable_id_and_never_over_a_submitted_one() {
+    let (engine, value) = (engine(&script(&[])), reply(1));
+    let add = async |id: &str| engine.add(id, Input::text(bill(1)), "ada", &value).await;
+    assert!(add("").await.unwrap_err().to_string().contains("id must have 1 to"));
+    add("a").await.unwrap();
+    engine.submit("a", 1, "ada").await.unwrap();
+    assert!(add("a").await.unwrap_err().to_string().contains("reopen it first"));
+}
+
+#[tokio::test]
+async fn a_file_that_cannot_be_read_stays_with_the_value_that_is_typed_for_it() {
+    let engine = engine(&script(&[]));
+    let queued = engine.enqueue(InputFile::from_bytes([0, 0xFF]), "client").await.unwrap();
+    let record = engine.add(queued.id(), Input::text(""), "ada", &reply(1)).await.unwrap();
+    assert_eq!(engine.records().original(&record).await.unwrap().unwrap().bytes(), [0, 0xFF]);
+}
+
+#[tokio::test]
+async fn no_act_is_done_on_a_revision_that_its_actor_has_not_seen() {
+    let engine = engine(&script(&[reply(1)]));
+    extract(&engine).await.unwrap();
+    let record = engine.amend("a", 1, "bob", "/note", r#""unseen""#).await.unwrap();
+    for revision in [1, 3] {
+        let refusals = [
+            engine.submit("a", revision, "ada").await.unwrap_err(),
+            engine.reject("a", revision, "ada", "junk").await.unwrap_err(),
+            engine.erase("a", revision, "ada").await.unwrap_err(),
+        ];
+        assert_eq!(refusals.map(|error| error.kind()), [ErrorKind::Conflict; 3]);
+    }
+    assert_eq!(engine.record("a").await.unwrap(), Some(record));
+}
+
+#[tokio::test]
+async fn a_rejected_or_an_erased_record_is_not_rechecked() {
+    let engine = engine(&script(&[reply(1)]));
+    let before = extract(&engine).await.unwrap();
+    engine.reject("a", 1, "ada", "junk").await.unwrap();
+    assert!(engine.reject("a", 2, "ada", "junk").await.unwrap_err().to_string().contains("rejected already"));
+    assert_eq!(engine.recheck("a", "ada").await.unwrap_err().kind(), ErrorKind::WrongStatus);
+    let tombstone = engine.erase("a", 2, "ada").await.unwrap();
+    assert_eq!((tombstone.version(), tombstone.fingerprint()), (before.version(), before.fingerprint()));
+    assert_eq!(engine.recheck("a", "ada").await.unwrap_err().kind(), ErrorKind::WrongStatus);
+    assert_eq!(actions(&engine).await, ["extract", "reject", "erase"]);
 }

@@ -1,14 +1,14 @@
 //! Automatic submits pass over whatever a person should look at.
 
-use extract_core::engine::model::Scripted;
+use extract_core::engine::model::{BoxFuture, Scripted};
 use extract_core::engine::source::Input;
 use extract_core::engine::store::Sqlite;
-use extract_core::engine::{Again, Engine, Job, Record, Status};
+use extract_core::engine::{Again, Check, CheckError, CheckFinding, Engine, Job, Record, Status, Subject};
 use extract_core::ground::DateOrder;
 use extract_core::prelude::*;
 
-use crate::desk::{codes, engine, extract, script};
-use crate::documents::{bill, reply, wrong_total};
+use crate::desk::{actions, codes, engine, extract, script};
+use crate::documents::{Bill, bill, reply, wrong_total};
 
 /// Runs the document `a` through a batch that extracts again and submits.
 async fn run<T: Document>(engine: &Engine<T>, input: Input) -> Record {
@@ -113,5 +113,66 @@ async fn a_stated_convention_holds_for_later_extractions() {
         assert_eq!(codes(run(&engine, input.clone()).await.findings()), ["not_in_source /date"]);
         let restated = input.clone().map_source(|source| source.with_dates(DateOrder::Mdy));
         assert_eq!(run(&engine, restated).await.status(), Status::Submitted);
+    }
+}
+
+/// Runs a batch that submits over the document `a`, which is extracted already, and says how many it submitted.
+async fn submit_stored(engine: &Engine<Bill>) -> u64 {
+    let job = Job::new("a", || async { Ok(Input::text(bill(1))) });
+    engine.batch("robot").with_submit().run([job], |_, _| ()).await.unwrap().submitted()
+}
+
+#[tokio::test]
+async fn a_record_from_before_the_audits_is_drawn_at_an_automatic_submit_and_not_at_a_persons() {
+    let [automatic, personal] = [(); 2].map(|()| engine(&script(&[reply(1)])));
+    extract(&automatic).await.unwrap();
+    assert_eq!(submit_stored(&automatic.clone().with_audit(1.0)).await, 0);
+    let drawn = automatic.record("a").await.unwrap().unwrap();
+    assert_eq!((drawn.audit().is_some(), drawn.revision()), (true, 2));
+
+    extract(&personal).await.unwrap();
+    assert!(personal.with_audit(1.0).submit("a", 1, "ada").await.unwrap().record().audit().is_none());
+}
+
+#[tokio::test]
+async fn erasing_a_record_and_extracting_it_again_casts_no_second_lot() {
+    // If the lot were cast again, none of 48 would be newly drawn once in a million runs.
+    for _ in 0..48 {
+        let engine = engine(&script(&[reply(1), reply(1)])).with_audit(0.5);
+        let first = extract(&engine).await.unwrap();
+        engine.erase("a", first.revision(), "ada").await.unwrap();
+        assert_eq!(run(&engine, Input::text(bill(1))).await.audit().is_some(), first.audit().is_some());
+    }
+}
+
+/// A person who submits the record between another act's read and its write.
+struct Overtakes(Engine<Bill>);
+
+impl Check for Overtakes {
+    fn name(&self) -> &str {
+        "overtakes"
+    }
+
+    fn run<'a>(&'a self, _: Subject<'a>) -> BoxFuture<'a, Result<Vec<CheckFinding>, CheckError>> {
+        Box::pin(async {
+            self.0.submit("a", 1, "ada").await.unwrap();
+            Ok(Vec::new())
+        })
+    }
+}
+
+#[tokio::test]
+async fn a_submit_that_a_person_overtakes_hands_nothing_on_a_second_time() {
+    for is_automatic in [true, false] {
+        let person = engine(&script(&[reply(1)]));
+        extract(&person).await.unwrap();
+        let late = person.clone().with_audit(1.0).with_check(Overtakes(person.clone()));
+        if is_automatic {
+            assert_eq!(submit_stored(&late).await, 0);
+        } else {
+            assert!(!late.submit("a", 1, "bea").await.unwrap().is_new());
+        }
+        assert_eq!(actions(&person).await, ["extract", "submit"]);
+        assert_eq!(person.records().events(None).await.unwrap().events().len(), 1);
     }
 }

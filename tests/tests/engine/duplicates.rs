@@ -172,3 +172,30 @@ async fn neither_a_failing_step_nor_an_older_build_lets_a_twin_through() {
         assert!(error.to_string().contains("key cannot be read: the record has version 3"), "{error}");
     }
 }
+
+#[tokio::test]
+async fn a_rejected_record_does_not_get_its_key_back_by_being_reopened() {
+    let engine = Engine::<Claim>::new(Sqlite::in_memory().unwrap());
+    add(&engine, "a", r#""17""#).await;
+    submit(&engine, "a").await;
+    engine.reopen("a", 2, "ada").await.unwrap();
+    engine.reject("a", 3, "ada", "sent twice").await.unwrap();
+    engine.reopen("a", 4, "ada").await.unwrap();
+    engine.amend("a", 5, "ada", "/cents", "2").await.unwrap();
+    add(&engine, "b", r#""17""#).await;
+    assert_eq!((submit(&engine, "b").await, submit(&engine, "a").await), (None, Some("b".into())));
+}
+
+#[tokio::test]
+async fn a_record_that_changes_its_key_comes_after_those_that_hold_the_new_one() {
+    let engine = Engine::<Claim>::new(Sqlite::in_memory().unwrap());
+    for (id, number) in [("a", r#""17""#), ("b", r#""18""#)] {
+        add(&engine, id, number).await;
+        submit(&engine, id).await;
+    }
+    engine.reopen("a", 2, "ada").await.unwrap();
+    engine.amend("a", 3, "ada", "/number", r#""18""#).await.unwrap();
+    engine.waive("a", 4, "ada", "", "duplicate", "a second claim under one number").await.unwrap();
+    add(&engine, "c", r#""18""#).await;
+    assert_eq!((submit(&engine, "a").await, submit(&engine, "c").await), (None, Some("b".into())));
+}

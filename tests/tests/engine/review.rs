@@ -3,11 +3,11 @@
 use extract_core::engine::model::Scripted;
 use extract_core::engine::source::Input;
 use extract_core::engine::store::Sqlite;
-use extract_core::engine::{Engine, ErrorKind, Status};
+use extract_core::engine::{DynEngine, Engine, ErrorKind, Status, WaiverRequest};
 use extract_core::prelude::*;
 
 use crate::desk::{actions, codes, engine, extract, script};
-use crate::documents::{Bill, LINES, PURCHASE, Prices, Purchase, reply, wrong_total};
+use crate::documents::{Bill, LINES, PURCHASE, Payment, Prices, Purchase, reply, wrong_total};
 
 #[tokio::test]
 async fn rules_advise_at_extraction_and_decide_at_submit() {
@@ -181,4 +181,59 @@ async fn records_follow_their_type_to_its_next_version() {
     let renamed = Engine::<Third>::new(old.records().clone()).with_model(model);
     let record = renamed.extract("b", Input::text("memo"), "robot").await.unwrap();
     assert_eq!(codes(record.findings()), ["amendment_dropped /pages"]);
+}
+
+#[tokio::test]
+async fn a_stored_value_is_given_in_todays_version_and_never_by_an_older_build() {
+    let old = Engine::<First>::new(Sqlite::in_memory().unwrap());
+    let new = Engine::<Second>::new(old.records().clone());
+    let early = old.add("early", Input::text("memo"), "ada", r#"{"pages":1}"#).await.unwrap();
+    let late = new.add("late", Input::text("memo"), "ada", r#"{"pages":1,"author":"Bea"}"#).await.unwrap();
+    assert_eq!(DynEngine::from(new).value(&early).unwrap(), r#"{"pages":1,"author":null}"#);
+    for refusal in [
+        DynEngine::from(old.clone()).value(&late).unwrap_err(),
+        old.recheck("late", "ada").await.unwrap_err(),
+        old.submit("late", 1, "ada").await.unwrap_err(),
+    ] {
+        assert!(refusal.to_string().contains("the record has version 2"), "{refusal}");
+    }
+    assert_eq!(old.record("late").await.unwrap(), Some(late));
+}
+
+#[tokio::test]
+async fn the_trail_says_what_was_amended_and_what_was_waived_and_why() {
+    let engine = engine(&script(&[reply(1)]));
+    extract(&engine).await.unwrap();
+    engine.amend("a", 1, "ada", "/total", "59.00").await.unwrap();
+    engine.waive("a", 2, "ada", "/total", "adds_up", "a first thought").await.unwrap();
+    let record = engine.waive("a", 3, "bea", "/total", "adds_up", "as agreed").await.unwrap();
+    assert_eq!(Vec::from_iter(record.waivers().iter().map(|waiver| waiver.actor())), ["bea"]);
+    let trail = engine.records().trail(record.key()).await.unwrap();
+    let [_, amended, _, waived] = &trail[..] else { panic!("{trail:?}") };
+    assert_eq!([amended.path(), amended.previous()], ["/total", "9.50"].map(Some));
+    assert_eq!(
+        [waived.path(), waived.code(), waived.rule(), waived.reason()],
+        ["/total", "adds_up", "adds_up", "as agreed"].map(Some)
+    );
+}
+
+#[tokio::test]
+async fn a_waiver_that_names_no_rule_is_for_the_one_finding_that_is_still_open() {
+    let engine = Engine::<Payment>::new(Sqlite::in_memory().unwrap());
+    let record = engine.add("a", Input::scan(1), "ada", r#"{"iban":"DE44"}"#).await.unwrap();
+    assert_eq!(codes(record.findings()), ["unchecked /iban", "unchecked /iban", "source_warning "]);
+    let request = WaiverRequest::new("/iban", "unchecked", "by phone");
+    assert!(
+        engine.waive_finding("a", 1, "ada", &request.clone().with_rule("known_account")).await.unwrap().is_blocked()
+    );
+    assert!(!engine.waive_finding("a", 2, "ada", &request).await.unwrap().is_blocked());
+}
+
+#[tokio::test]
+async fn a_value_is_not_amended_without_the_context_that_its_rules_need() {
+    let bare = Engine::<Purchase>::new(Sqlite::in_memory().unwrap());
+    let engine = bare.clone().with_context(Prices([("M8".to_owned(), 40)].into()), "mon");
+    let record = engine.add("a", Input::text("M8 at 40"), "ada", PURCHASE).await.unwrap();
+    assert!(bare.amend("a", 1, "ada", "/cents", "45").await.unwrap_err().to_string().contains("`with_context`"));
+    assert_eq!(engine.record("a").await.unwrap(), Some(record));
 }

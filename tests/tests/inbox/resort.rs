@@ -1,14 +1,16 @@
 //! A person changes a file's sorting, or erases the file or a part.
 
 use std::ops::RangeInclusive;
+use std::time::Duration;
 
 use extract_core::engine::model::{ErrorKind as Fault, Scripted};
-use extract_core::engine::store::Sqlite;
-use extract_core::engine::{DynEngine, Error, ErrorKind, Inbox, Record, Records};
+use extract_core::engine::source::{Input, InputFile};
+use extract_core::engine::store::{Sqlite, Store as _};
+use extract_core::engine::{DynEngine, Error, ErrorKind, Inbox, Record, Records, Status};
 
-use crate::documents::bill;
+use crate::documents::{bill, reply};
 use crate::post::{LETTER, Office, mixed};
-use crate::sorting::SORTED;
+use crate::sorting::{SORTED, Scanner};
 
 type Parts<'a> = &'a [(&'a str, RangeInclusive<u32>)];
 
@@ -128,4 +130,61 @@ async fn erasing_the_only_part_erases_the_file() {
     office.work().await;
     office.bills.erase(queued.id(), 1, "ada").await.unwrap();
     assert_eq!(office.states().await, [" _inbox erased", " bill erased"]);
+}
+
+#[tokio::test]
+async fn erasing_a_record_that_was_read_before_its_file_was_sorted_erases_the_file() {
+    let office = Office::new(Scripted::new());
+    let queued = office.upload(&bill(1)).await;
+    office.bills.extract(queued.id(), Input::text(bill(1)), "ada").await.unwrap();
+    office.work().await;
+    office.bills.erase(queued.id(), 1, "ada").await.unwrap();
+    assert_eq!(office.states().await, [" _inbox erased", " bill erased"]);
+}
+
+#[tokio::test]
+async fn erasing_a_file_leaves_the_tombstones_of_its_parts_as_they_are() {
+    let (office, file) = Office::with_mixed().await;
+    let moved = resort(&office, &file, MOVED).await.unwrap();
+    let replaced = office.part(&file, 0).await;
+    let tombstone = office.records.erase(replaced.key(), replaced.revision(), "ada").await.unwrap();
+    let actions = office.actions(&tombstone).await;
+    assert!(tombstone.is_replaced());
+    office.records.erase(moved.key(), moved.revision(), "ada").await.unwrap();
+    assert_eq!(office.actions(&tombstone).await, actions);
+}
+
+#[tokio::test]
+async fn no_value_is_added_for_the_whole_of_a_file_whose_parts_have_records() {
+    let (office, file) = Office::with_mixed().await;
+    let refusal = office.bills.add(file.id(), Input::text(mixed()), "ada", &reply(1)).await.unwrap_err();
+    assert_eq!((refusal.kind(), office.states().await), (ErrorKind::WrongStatus, SORTED.map(String::from).to_vec()));
+}
+
+#[tokio::test]
+async fn a_file_is_not_erased_while_a_worker_may_write_its_parts() {
+    let (office, store) = (Office::new(Scripted::new().reply(reply(1))), Sqlite::in_memory().unwrap());
+    let records = Records::new(store.clone());
+    let engine = |name| DynEngine::new(name, records.clone()).unwrap().with_model(office.model.clone());
+    let bills = engine("bill").with_decoder(Scanner);
+    let office = Office { inbox: Inbox::new([bills.clone(), engine("payment")]).unwrap(), bills, records, ..office };
+    // The attachment was submitted as one bill, so its sorting is stored and its parts are not written.
+    let id = InputFile::from_bytes(mixed()).hash().to_owned();
+    office.bills.extract(&id, Input::text(mixed()), "ada").await.unwrap();
+    office.bills.submit(&id, 1, "ada").await.unwrap();
+    let mail = office.upload(&format!("+{}", mixed())).await;
+    office.work().await;
+    let file = office.file(&id).await;
+    assert_eq!((file.status(), file.sorting().len()), (Status::Failed, 4));
+
+    let erase =
+        async |id: &str| office.records.erase(&office.inbox.key(id), office.file(id).await.revision(), "ada").await;
+    assert!(store.claim(file.key(), "worker", Duration::from_secs(3600)).await.unwrap());
+    for id in [file.id(), mail.id()] {
+        assert_eq!(erase(id).await.unwrap_err().kind(), ErrorKind::Busy);
+        assert_eq!(office.file(file.id()).await, file);
+    }
+    store.release(file.key(), "worker").await.unwrap();
+    erase(mail.id()).await.unwrap();
+    assert!(office.states().await.iter().all(|state| state.ends_with("erased")));
 }

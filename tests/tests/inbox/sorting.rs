@@ -146,7 +146,7 @@ async fn pages_that_were_of_no_type_are_sorted_again_only_on_request_and_among_m
 }
 
 /// Takes `+a|b` for a container, and `scan` for a file of two scanned pages.
-struct Scanner;
+pub struct Scanner;
 
 impl Decoder for Scanner {
     fn decode(&self, file: &InputFile) -> Result<Option<Input>, SourceError> {

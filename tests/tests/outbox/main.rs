@@ -8,6 +8,8 @@ mod desk;
 #[path = "../engine/documents.rs"]
 #[expect(dead_code, reason = "these tests need one of the types")]
 mod documents;
+mod faults;
+mod faulty;
 mod scenarios;
 mod sqlite;
 

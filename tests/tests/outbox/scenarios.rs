@@ -164,16 +164,16 @@ fn upload(number: usize) -> InputFile {
     InputFile::from_bytes(bill(number)).with_name(format!("{number}.txt"))
 }
 
-async fn queue(records: &Records) -> Vec<Job> {
+pub async fn queue(records: &Records) -> Vec<Job> {
     let queued = listed(records, Query::new().with_status(Status::Queued)).await;
     queued.iter().map(|record| Job::queued(records, record, |file| file.decode())).collect()
 }
 
-async fn work(engine: &Engine<Bill>, jobs: Vec<Job>) -> Summary {
+pub async fn work(engine: &Engine<Bill>, jobs: Vec<Job>) -> Summary {
     engine.batch("worker").with_concurrency(1).run(jobs, |_, _| ()).await.unwrap()
 }
 
-async fn states(records: &Records) -> Vec<String> {
+pub async fn states(records: &Records) -> Vec<String> {
     let state =
         |record: &Record| format!("{} {} {}", record.name().unwrap(), record.status(), record.failure().unwrap_or("-"));
     listed(records, Query::new()).await.iter().map(state).collect()
@@ -219,7 +219,7 @@ pub async fn only_the_providers_fault_leaves_a_file_queued(records: Records) {
 }
 
 /// Takes text that begins with `+` for a container of the rest, cut at each `|`.
-struct Unpacks;
+pub struct Unpacks;
 
 impl Decoder for Unpacks {
     fn decode(&self, _: &InputFile) -> Result<Option<Input>, SourceError> {

@@ -6,7 +6,7 @@ use extract_core::engine::source::InputFile;
 use extract_core::engine::store::{
     Commit, EntryRow, Key, Page, Query, RecordRow, Sqlite, Store, StoreFuture, conformance,
 };
-use extract_core::engine::{Engine, Records, Status};
+use extract_core::engine::{Engine, ErrorKind, Event, Records, Status};
 
 use crate::desk::{Desk, read_bill};
 use crate::documents::{Bill, reply, wrong_total};
@@ -134,4 +134,65 @@ async fn a_scrub_that_waits_holds_up_no_read_and_no_write() {
     assert!(!scrub.is_finished());
     drop(other);
     scrub.await.unwrap().unwrap();
+}
+
+#[tokio::test]
+async fn a_receiver_hears_of_an_erasure_however_long_ago_it_was_given_the_value() {
+    let records = Records::new(Sqlite::in_memory().unwrap());
+    let engine = submitted(&records, "a").await;
+    engine.reopen("a", 2, "ada").await.unwrap();
+    engine.reject("a", 3, "ada", "junk").await.unwrap();
+    for event in pending(&records).await {
+        records.acknowledge(event.event(), "erp", None).await.unwrap();
+    }
+    engine.erase("a", 4, "ada").await.unwrap();
+    assert_eq!(kinds(&records).await, ["a erased 5"]);
+}
+
+#[tokio::test]
+async fn erasing_a_record_that_was_submitted_and_reopened_without_an_outbox_gives_an_event() {
+    let store = Sqlite::in_memory().unwrap();
+    let (plain, whole) = (Records::new(Plain(store.clone())), Records::new(store));
+    let reopened = submitted(&plain, "a").await.reopen("a", 2, "ada").await.unwrap();
+    whole.erase(reopened.key(), 3, "ada").await.unwrap();
+    assert_eq!(kinds(&whole).await, ["a erased 4"]);
+}
+
+#[tokio::test]
+async fn erasing_a_record_that_the_first_release_reopened_gives_an_event() {
+    let desk = Desk::new(0, read_bill);
+    let connection = rusqlite::Connection::open(desk.path("records.db")).unwrap();
+    connection.execute_batch(include_str!("../engine/format1.sql")).unwrap();
+    // After a reopening, that release showed the submit in the trail alone.
+    let reopen = "UPDATE records SET status = 'extracted' WHERE status = 'submitted' RETURNING id";
+    let id: String = connection.query_row(reopen, [], |row| row.get(0)).unwrap();
+    let engine = Engine::<Bill>::new(Sqlite::open(desk.path("records.db")).unwrap());
+    let revision = engine.record(&id).await.unwrap().unwrap().revision();
+    engine.erase(&id, revision, "ada").await.unwrap();
+    assert_eq!(kinds(engine.records()).await, [format!("{id} erased {}", revision + 1)]);
+}
+
+#[tokio::test]
+async fn pages_give_each_pending_event_once_and_the_longest_waiting_first() {
+    let records = Records::new(Sqlite::in_memory().unwrap());
+    let ids = Vec::from_iter((0..130).rev().map(|number| number.to_string()));
+    for id in &ids {
+        submitted(&records, id).await;
+    }
+    let first = records.events(None).await.unwrap();
+    let last = records.events(first.next()).await.unwrap();
+    assert_eq!((first.events().len(), last.next()), (100, None));
+    assert_eq!(Vec::from_iter(first.events().iter().chain(last.events()).map(Event::id)), ids);
+}
+
+#[tokio::test]
+async fn an_acknowledgement_needs_an_actor_and_a_reference_of_4096_bytes_at_the_most() {
+    let records = Records::new(Sqlite::in_memory().unwrap());
+    submitted(&records, "a").await;
+    let event = pending(&records).await.remove(0);
+    let acknowledge = async |actor, bytes| records.acknowledge(event.event(), actor, Some(&"r".repeat(bytes))).await;
+    assert_eq!(acknowledge("erp", 4097).await.unwrap_err().kind(), ErrorKind::Usage);
+    assert_eq!(kinds(&records).await, ["a submitted 2"]);
+    acknowledge("erp", 4096).await.unwrap();
+    assert_eq!(acknowledge(" ", 1).await.unwrap_err().kind(), ErrorKind::Usage);
 }

@@ -2,15 +2,22 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
 
 use base64::Engine as _;
 use base64::engine::general_purpose::STANDARD;
+use extract_core::engine::source::Input;
+use extract_core::engine::store::{Sqlite, StoreErrorKind};
+use extract_core::engine::{Engine, Records};
+use extract_server::Delivery;
 use extract_tests::loopback::{Fault, Received, Reply, Server};
 use hmac::{Hmac, KeyInit as _, Mac as _};
 use serde_json::Value;
 
 use crate::desk::Printed;
-use crate::office::{Office, WEBHOOK_SECRET, each, eventually, extracted};
+use crate::documents::{Bill, bill, reply};
+use crate::faulty::Faulty;
+use crate::office::{Latch, Office, WEBHOOK_SECRET, each, eventually, extracted};
 
 fn deliver(office: &Office, receiver: &Server, status: i32) -> Printed {
     let line = format!("deliver --to {}/hook?key=SECRET", receiver.url());
@@ -101,4 +108,112 @@ fn a_server_tries_again_and_the_next_one_goes_on_where_it_died() {
     events.dedup();
     assert_eq!(each(&events.into(), "type"), ["submitted", "withdrawn", "submitted"]);
     assert!(office.log().contains("the receiver answered 503"));
+}
+
+/// Submits the bills from 0 to `count - 1` in this order, each with its number for an id.
+async fn submit_bills(store: impl Into<Records>, count: usize) -> Records {
+    let engine = Engine::<Bill>::new(store);
+    for number in 0..count {
+        engine.add(&number.to_string(), Input::text(bill(number)), "ada", &reply(number)).await.unwrap();
+        engine.submit(&number.to_string(), 1, "ada").await.unwrap();
+    }
+    engine.records().clone()
+}
+
+fn number(request: &Received) -> usize {
+    request.json()["id"].as_str().unwrap().parse().unwrap()
+}
+
+/// The number of the bill in each request, in ascending order.
+fn numbers(receiver: &Server) -> Vec<usize> {
+    let mut numbers = Vec::from_iter(receiver.received().iter().map(number));
+    numbers.sort_unstable();
+    numbers
+}
+
+#[tokio::test]
+async fn one_delivery_sends_each_event_of_each_page_once_and_counts_them_all() {
+    let records = submit_bills(Sqlite::in_memory().unwrap(), 110).await;
+    let receiver = Server::start(|request| Reply::json(if number(request) < 30 { 422 } else { 200 }, ""));
+    let delivered = Delivery::new(&receiver.url(), WEBHOOK_SECRET).unwrap().deliver(&records, "erp").await.unwrap();
+    assert_eq!((delivered.acknowledged(), delivered.refusals().len(), delivered.pending()), (80, 30, 30));
+    assert_eq!(numbers(&receiver), Vec::from_iter(0..110));
+}
+
+#[tokio::test]
+async fn a_receiver_that_is_out_of_reach_ends_the_round_and_loses_no_event() {
+    let records = submit_bills(Sqlite::in_memory().unwrap(), 20).await;
+    // The port is this test's own, and nothing listens on it.
+    let socket = tokio::net::TcpSocket::new_v4().unwrap();
+    socket.bind(([127, 0, 0, 1], 0).into()).unwrap();
+    let delivery = Delivery::new(&format!("http://{}", socket.local_addr().unwrap()), WEBHOOK_SECRET).unwrap();
+    let delivered = delivery.deliver(&records, "erp").await.unwrap();
+    assert_eq!((delivered.acknowledged(), delivered.refusals().len(), delivered.pending()), (0, 8, 20));
+}
+
+#[tokio::test(flavor = "multi_thread")]
+async fn a_delivery_waits_for_the_turn_and_holds_it_only_while_it_sends() {
+    let (records, latch) = (submit_bills(Sqlite::in_memory().unwrap(), 1).await, Latch::default());
+    let held = latch.clone();
+    let receiver = Server::start(move |_| {
+        held.wait();
+        Reply::json(200, "")
+    });
+    let (delivery, own) = (Delivery::new(&receiver.url(), WEBHOOK_SECRET).unwrap(), records.clone());
+    let claim = async |holder| records.claim_delivery(holder, Duration::from_millis(500)).await.unwrap();
+    assert!(claim("a process that dies").await);
+    let delivering = tokio::spawn(async move { delivery.deliver(&own, "erp").await });
+    eventually("the event is on its way", || receiver.count() == 1 || delivering.is_finished());
+    assert!(!claim("another").await);
+    latch.open();
+    assert_eq!(delivering.await.unwrap().unwrap().acknowledged(), 1);
+    assert!(claim("another").await);
+}
+
+#[tokio::test]
+async fn events_that_are_told_to_wait_are_not_sent_again_and_hide_none_on_a_later_page() {
+    let office = Office::new();
+    submit_bills(Sqlite::open(office.desk.path("records.db")).unwrap(), 101).await;
+    let receiver = Server::start(|request| match number(request) {
+        100 => Reply::json(503, ""),
+        _ => Reply::json(429, "").header("retry-after", "3600"),
+    });
+    let _served = office.serve(&format!("--deliver-to {}", receiver.url()));
+    let tries = || numbers(&receiver).iter().filter(|number| **number == 100).count();
+    eventually("the last event is tried three times", || tries() >= 3);
+    assert_eq!(numbers(&receiver)[..101], Vec::from_iter(0..=100));
+}
+
+#[test]
+fn a_webhooks_key_has_16_bytes_at_the_least() {
+    let secret = |bytes| format!("whsec_{}", STANDARD.encode(vec![7; bytes]));
+    let is_taken = |secret: String| Delivery::new("http://127.0.0.1/", &secret).is_ok();
+    assert_eq!([String::new(), secret(15), secret(16)].map(is_taken), [false, false, true]);
+}
+
+#[tokio::test]
+async fn an_event_that_cannot_be_acknowledged_stays_pending_and_is_not_overtaken() {
+    let (store, records) = Faulty::open();
+    let engine = Engine::<Bill>::new(submit_bills(records.clone(), 1).await);
+    engine.reopen("0", 2, "ada").await.unwrap();
+    let receiver = Server::script([Reply::json(200, "")]);
+    let delivery = Delivery::new(&receiver.url(), WEBHOOK_SECRET).unwrap();
+    store.refuse("0", StoreErrorKind::Unavailable, 1);
+    assert!(delivery.deliver(&records, "erp").await.is_err());
+    store.refuse("0", StoreErrorKind::Conflict, 20);
+    assert_eq!(delivery.deliver(&records, "erp").await.unwrap().acknowledged(), 0);
+    assert_eq!(delivery.deliver(&records, "erp").await.unwrap().acknowledged(), 2);
+    let events = Value::from_iter(receiver.received().iter().map(Received::json));
+    assert_eq!(each(&events, "type"), ["submitted", "submitted", "submitted", "withdrawn"]);
+}
+
+#[tokio::test]
+async fn events_for_a_receiver_on_this_machine_go_through_no_proxy() {
+    let office = Office::new();
+    submit_bills(Sqlite::open(office.desk.path("records.db")).unwrap(), 1).await;
+    let [receiver, proxy] = [(); 2].map(|()| Server::script([Reply::json(200, "")]));
+    let mut command = office.command(&format!("deliver --to {}", receiver.url()));
+    command.env_remove("NO_PROXY").env_remove("no_proxy").env("HTTP_PROXY", proxy.url()).env("http_proxy", proxy.url());
+    Printed::of(command.spawn().unwrap(), 0);
+    assert_eq!((receiver.count(), proxy.count()), (1, 0));
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 
 use extract_core::engine::model::{BoxFuture, Scripted};
-use extract_core::engine::store::Sqlite;
+use extract_core::engine::store::{Sqlite, StoreErrorKind};
 use extract_core::engine::{Check, CheckError, CheckFinding, DynContext, DynEngine, Subject};
 use extract_core::prelude::*;
 use extract_server::{Access, Service, UsersFile};
@@ -15,6 +15,7 @@ use tokio::sync::Semaphore;
 use crate::client::Client;
 use crate::desk::wait_until;
 use crate::documents::{PURCHASE, Prices};
+use crate::faulty::Faulty;
 use crate::office::{Office, eventually, outcome};
 
 #[derive(Extract)]
@@ -110,4 +111,18 @@ fn a_slow_act_holds_up_no_request_and_outlives_its_client() {
     assert_eq!(reviewer.get(&path).json()["status"], "extracted");
     turnstile.0.add_permits(1);
     eventually("the submit is done", || reviewer.get(&path).json()["status"] == "submitted");
+}
+
+#[test]
+fn an_acknowledgement_that_other_writes_crowd_out_gets_409_and_can_be_repeated() {
+    let (office, (store, records)) = (Office::new(), Faulty::open());
+    let engine = DynEngine::new(Claim::NAME, records).unwrap().with_model(Scripted::new().reply(r#"{"cents": 1}"#));
+    let (_runtime, anyone) = nest(service(&office, engine));
+    let admin = anyone.bearing(&office.secrets["admin"]);
+    admin.act("POST", &extract(&admin, "claim"), "/submit", "").is(200);
+    let event = admin.get("/documents/v1/outbox").json()["events"][0].take();
+    let acknowledge = format!("POST /documents/v1/outbox/{}/ack", event["event"].as_str().unwrap());
+    store.refuse(event["id"].as_str().unwrap(), StoreErrorKind::Conflict, 20);
+    admin.send(&acknowledge, "").problem(409, "conflict");
+    admin.send(&acknowledge, "").is(200);
 }

@@ -16,6 +16,8 @@ mod desk;
 #[path = "../engine/documents.rs"]
 mod documents;
 mod example;
+#[path = "../outbox/faulty.rs"]
+mod faulty;
 mod inbox;
 mod library;
 mod lifecycle;

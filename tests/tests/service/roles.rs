@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use extract_server::{Access, Role, UsersFile};
+
 use crate::desk::Printed;
 use crate::documents::{bill, reply};
 use crate::office::{MISREAD, Office, PROXY_SECRET, ROLES, UPLOAD, each, extracted, outcome, sample_pdf};
@@ -159,4 +161,67 @@ fn a_proxy_names_the_user_only_with_its_secret() {
 
     let mut without = office.command("serve --listen 127.0.0.1:0 --users users.json --user-header X-User");
     Printed::of(without.env_remove("EXTRACT_PROXY_SECRET").spawn().unwrap(), 2).says("EXTRACT_PROXY_SECRET");
+}
+
+#[test]
+fn each_route_of_the_review_app_admits_its_roles_and_no_one_else() {
+    let office = Office::new();
+    let served = office.serve("--types bill");
+    let path = extracted(&office.user(&served, "admin"), 1);
+    let record = format!("/app/records/bill/{}", path.rsplit('/').next().unwrap());
+    for (route, allowed) in [
+        ("POST /app/sign-out", ALL),
+        ("GET /app/assets/app.js", ALL),
+        ("GET /app/session", ALL),
+        ("GET /app/queue", ALL),
+        ("GET {record}", ALL),
+        ("GET {record}/history", ALL),
+        ("GET {record}/printed", ALL),
+        ("GET {record}/pages/1", ALL),
+        ("POST {record}/viewers", ALL),
+        ("DELETE {record}/viewers", ALL),
+        ("POST /app/readings", REVIEWERS),
+        ("POST {record}/preview", REVIEWERS),
+        ("POST {record}/value", REVIEWERS),
+        ("POST {record}/sorting", REVIEWERS),
+    ] {
+        let route = route.replace("{record}", &record);
+        assert_eq!(served.anyone.send(&route, "").status, 401, "{route}");
+        for role in ROLES {
+            let refusal =
+                Some(office.user(&served, role).send(&route, "").status).filter(|status| [401, 403].contains(status));
+            assert_eq!(refusal, (!allowed.contains(&role)).then_some(403), "{route} as {role}");
+        }
+    }
+    let reviewer = office.user(&served, "reviewer");
+    reviewer.send("POST /app/readings", r#"{"kind": "decimal", "text": "1,5"}"#).is(200);
+}
+
+#[test]
+fn a_refusal_names_the_callers_role_and_those_that_may() {
+    let office = Office::new();
+    let served = office.serve("");
+    let problem = office.user(&served, "approver").get("/v1/outbox").problem(403, "forbidden");
+    assert_eq!(problem["detail"], "the role `approver` may not do this; these may: client, admin");
+}
+
+#[test]
+fn access_needs_a_file_of_users_that_can_be_read_and_a_proxys_secret_of_16_characters() {
+    let office = Office::new();
+    let access = || Access::users(UsersFile::new(office.desk.path("users.json")));
+    let is_taken = |secret: &str| access().unwrap().with_proxy("x-user", secret).is_ok();
+    assert_eq!([0, 15, 16, 17].map(|length| is_taken(&"s".repeat(length))), [false, false, true, true]);
+    assert!(!is_taken(&" ".repeat(16)));
+    office.desk.write("users.json", "{\"users\": [");
+    assert!(access().is_err());
+}
+
+#[test]
+fn a_name_that_could_pass_for_another_in_the_trail_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let users = UsersFile::new(folder.path().join("users.json"));
+    for name in ["", " ada", "ada ", "a\nda", "ada\u{8}", &"a".repeat(257)] {
+        assert!(users.add(name, Role::Client).is_err(), "{name:?}");
+    }
+    users.add(&"a".repeat(256), Role::Client).unwrap();
 }
