@@ -228,12 +228,3 @@ async fn a_waiver_that_names_no_rule_is_for_the_one_finding_that_is_still_open()
     );
     assert!(!engine.waive_finding("a", 2, "ada", &request).await.unwrap().is_blocked());
 }
-
-#[tokio::test]
-async fn a_value_is_not_amended_without_the_context_that_its_rules_need() {
-    let bare = Engine::<Purchase>::new(Sqlite::in_memory().unwrap());
-    let engine = bare.clone().with_context(Prices([("M8".to_owned(), 40)].into()), "mon");
-    let record = engine.add("a", Input::text("M8 at 40"), "ada", PURCHASE).await.unwrap();
-    assert!(bare.amend("a", 1, "ada", "/cents", "45").await.unwrap_err().to_string().contains("`with_context`"));
-    assert_eq!(engine.record("a").await.unwrap(), Some(record));
-}

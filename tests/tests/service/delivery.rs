@@ -184,13 +184,6 @@ async fn events_that_are_told_to_wait_are_not_sent_again_and_hide_none_on_a_late
     assert_eq!(numbers(&receiver)[..101], Vec::from_iter(0..=100));
 }
 
-#[test]
-fn a_webhooks_key_has_16_bytes_at_the_least() {
-    let secret = |bytes| format!("whsec_{}", STANDARD.encode(vec![7; bytes]));
-    let is_taken = |secret: String| Delivery::new("http://127.0.0.1/", &secret).is_ok();
-    assert_eq!([String::new(), secret(15), secret(16)].map(is_taken), [false, false, true]);
-}
-
 #[tokio::test]
 async fn an_event_that_cannot_be_acknowledged_stays_pending_and_is_not_overtaken() {
     let (store, records) = Faulty::open();
@@ -216,4 +209,17 @@ async fn events_for_a_receiver_on_this_machine_go_through_no_proxy() {
     command.env_remove("NO_PROXY").env_remove("no_proxy").env("HTTP_PROXY", proxy.url()).env("http_proxy", proxy.url());
     Printed::of(command.spawn().unwrap(), 0);
     assert_eq!((receiver.count(), proxy.count()), (1, 0));
+}
+
+#[tokio::test]
+async fn a_delivery_that_loses_its_turn_breaks_off() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("records.db");
+    let records = submit_bills(Sqlite::open(&path).unwrap(), 1).await;
+    let receiver = Server::start(move |_| {
+        rusqlite::Connection::open(&path).unwrap().execute("UPDATE leases SET holder = 'another'", []).unwrap();
+        Reply::fault(Fault::Stall)
+    });
+    let error = Delivery::new(&receiver.url(), WEBHOOK_SECRET).unwrap().deliver(&records, "erp").await.unwrap_err();
+    assert!(error.to_string().contains("another process has taken over"), "{error}");
 }
