@@ -113,6 +113,7 @@ fn groups<'a>(values: &'a [Value<'a>]) -> (Vec<Group<'a>>, Vec<Group<'a>>) {
     (items, objects)
 }
 
+/// Whether `path` is `outer`, or lies within it.
 fn holds(outer: &str, path: &str) -> bool {
     path.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }

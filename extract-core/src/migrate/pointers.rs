@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::tree::{Node, Value};
 use super::{History, parse};
-use crate::json::{escape_segment, segments};
+use crate::json::{escape_segment, push_segment, segments};
 use crate::report::Report;
 #[cfg(feature = "engine")]
 use crate::shape::{Data, Variant};
@@ -65,7 +65,7 @@ pub(crate) fn renamed_field(mut shape: &'static Shape, field: &str, version: u32
             Shape::List(item) => (&*segment, *item),
             outer => outer.fields().map_or_else(|| outer.variants().iter().find_map(in_variant), in_object)?,
         };
-        pointer.extend(["/", &escape_segment(name)]);
+        push_segment(&mut pointer, name);
         shape = inner;
     }
     Some(pointer)
@@ -100,7 +100,7 @@ impl Upgraded {
             let fields = keyed(shape.resolved().fields()?);
             let mut named = fields.iter().zip(Field::names_in(&fields, self.written));
             let (field, _) = named.find(|(_, name)| *name == Some(&segment))?;
-            pointer.extend(["/", &escape_segment(field.name)]);
+            push_segment(&mut pointer, field.name);
             shape = field.shape;
         }
         Some(pointer)

@@ -29,8 +29,8 @@ pub struct DescriptionBytes {
 }
 
 impl DescriptionBytes {
-    /// What is left to read, for a caller that takes the bytes which stand for themselves without a call for each. After
-    /// a byte that is no white space, those are any more such bytes, and a single space before one.
+    /// The unread bytes. Calls are slow in constant code, so a caller may take some of them itself: once `next_byte` has
+    /// given a visible byte, further visible bytes and single spaces between them come out unchanged.
     pub(crate) const fn rest(&mut self) -> &mut &'static [u8] {
         &mut self.rest
     }

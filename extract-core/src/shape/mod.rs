@@ -15,7 +15,7 @@ pub use rule::{Rule, Waive};
 
 use crate::Dialect;
 use crate::const_text::same;
-use crate::json::escape_segment;
+use crate::json::push_segment;
 use crate::number::Number;
 
 /// What a type looks like on the wire. `Box` leaves no trace.
@@ -305,7 +305,7 @@ impl Shape {
         for ident in idents {
             let Some(field) = shape.resolved().field(ident) else { break };
             if !field.flatten {
-                pointer.extend(["/", &escape_segment(field.name)]);
+                push_segment(&mut pointer, field.name);
             }
             shape = field.shape;
         }

@@ -16,7 +16,8 @@ pub(super) struct StoreArgs {
     store: PathBuf,
 }
 
-/// What a command wants with a store. Unless it creates one, a mistyped path must not look like a store without records.
+/// What a command wants with a store. Only `Create` makes a missing one, so that a mistyped path is an error and does
+/// not look like an empty store.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Create,
